@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace topoforge {
+
+/// The value of a text made only of decimal digits, if it fits.
+std::optional<std::uint64_t> parse_unsigned(std::string_view text);
+
+/// The text without blanks and tabs at either end.
+std::string_view trim(std::string_view text);
+
+/// ASCII only, since labels are bytes.
+std::string lower_case(std::string_view text);
+
+/// A user's text made fit for a message: quoted, shortened, and without control characters.
+std::string excerpt(std::string_view text);
+
+/// "1 loop", "2 loops".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+}  // namespace topoforge

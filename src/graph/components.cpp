@@ -1,0 +1,93 @@
+#include "topoforge/graph/components.hpp"
+
+#include "topoforge/base/parallel.hpp"
+#include "topoforge/graph/union_find.hpp"
+
+namespace topoforge {
+
+Components find_components(NodeId node_count, std::span<const Edge> edges) {
+  UnionFind sets(node_count);
+  parallel_chunks(edges.size(), 1 << 17, [&](std::size_t begin, std::size_t end) {
+    for (const Edge edge : edges.subspan(begin, end - begin)) sets.join(edge.source, edge.target);
+  });
+
+  Components components;
+  auto& [component_of, node_counts, edge_counts, largest] = components;
+  component_of.resize(node_count);
+  for (NodeId node = 0; node < node_count; ++node) {
+    const NodeId root = sets.find(node);
+    if (root == node) {
+      component_of[node] = static_cast<Count>(node_counts.size());
+      node_counts.push_back(0);
+    }
+    component_of[node] = component_of[root];
+    ++node_counts[component_of[node]];
+  }
+
+  edge_counts.resize(components.count());
+  if (components.count() == 1) {
+    edge_counts[0] = static_cast<Count>(edges.size());
+    return components;
+  }
+  for (const Edge edge : edges) ++edge_counts[component_of[edge.source]];
+  for (Count other = 1; other < components.count(); ++other) {
+    if (std::pair(node_counts[other], edge_counts[other]) >
+        std::pair(node_counts[largest], edge_counts[largest])) {
+      largest = other;
+    }
+  }
+  return components;
+}
+
+std::vector<NodeId> keep_largest_component(EdgeList& list, const Components& components) {
+  std::vector<NodeId> former_id;
+  former_id.reserve(components.largest_nodes());
+  Buffer<NodeId> new_id(list.node_count, no_node);
+  for (NodeId node = 0; node < list.node_count; ++node) {
+    if (components.component_of[node] != components.largest) continue;
+    new_id[node] = static_cast<NodeId>(former_id.size());
+    former_id.push_back(node);
+  }
+  if (components.count() <= 1) return former_id;
+
+  std::size_t kept = 0;
+  for (const Edge edge : list.edges) {
+    if (new_id[edge.source] == no_node) continue;
+    list.edges[kept++] = {new_id[edge.source], new_id[edge.target]};
+  }
+  list.edges.resize(kept);
+  list.node_count = components.largest_nodes();
+  return former_id;
+}
+
+BreadthFirstOrder breadth_first_order(const Graph& graph) {
+  BreadthFirstOrder order;
+  Buffer<NodeId>& queue = order.components.values;
+  queue.resize(std::size_t{graph.node_count()} + 1);  // The branch-free append writes one ahead.
+  std::vector<std::uint8_t> unseen(graph.node_count(), 1);
+  Count tail = 0;
+  const auto meet = [&](std::span<const NodeId> nodes) {
+    for (const NodeId node : nodes) {
+      queue[tail] = node;
+      tail += std::exchange(unseen[node], 0);
+    }
+  };
+
+  for (NodeId root = 0; root < graph.node_count(); ++root) {
+    if (unseen[root] == 0) continue;
+    Count head = tail;
+    meet({&root, 1});
+    for (Count level = 0; head < tail; ++level) {
+      order.depth = std::max(order.depth, level);
+      for (const Count level_end = tail; head < level_end; ++head) {
+        meet(graph.out()[queue[head]]);
+        if (graph.directed()) meet(graph.in()[queue[head]]);
+      }
+    }
+    order.components.starts.push_back(tail);
+  }
+  queue.pop_back();
+  return order;
+}
+
+}  // namespace topoforge
