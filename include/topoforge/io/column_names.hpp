@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace topoforge {
+
+struct EdgeColumns {
+  std::size_t source = 0;
+  std::size_t target = 1;
+};
+
+struct NamedEdgeColumns {
+  EdgeColumns columns;
+  /// The names are those of a flow log, whose edges have a direction.
+  bool is_flow_log = false;
+};
+
+/// The columns that a row names as the two ends of an edge, in any case and position:
+/// `source`/`target`, `SrcAddr`/`DstAddr`, `from_node`/`to_node`, `node1`/`node2` and the like.
+std::optional<NamedEdgeColumns> find_edge_columns(std::span<const std::string_view> row);
+
+}  // namespace topoforge

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <limits>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace topoforge {
+
+/// As a delimiter, this stands for any run of spaces and tabs.
+inline constexpr char blanks = ' ';
+
+/// Splits lines into trimmed fields, which may be quoted as in RFC 4180.
+class FieldSplitter {
+ public:
+  explicit FieldSplitter(char delimiter) : delimiter_(delimiter) {}
+
+  /// The first `wanted` fields, or all there are. The span lasts until the next call, and each
+  /// field as long as both the line and the splitter. Throws a LineError for a broken quote.
+  std::span<const std::string_view> split(
+      std::string_view line, std::size_t wanted = std::numeric_limits<std::size_t>::max());
+
+ private:
+  [[nodiscard]] bool is_delimiter(char byte) const {
+    return byte == delimiter_ || (delimiter_ == blanks && byte == '\t');
+  }
+  void skip_padding(std::string_view& rest) const;
+  std::string_view take_quoted(std::string_view& rest);
+
+  char delimiter_;
+  std::vector<std::string_view> fields_;
+  std::deque<std::string> unescaped_;
+};
+
+/// The text in double quotes, with those inside it doubled.
+std::string in_quotes(std::string_view text);
+
+/// The label as a field that reads back as itself. Between blanks, anything that a reader could
+/// take for the delimiter is quoted; between tabs, which need a header row, as little as can be.
+std::string label_field(std::string_view label, char delimiter = blanks);
+
+}  // namespace topoforge

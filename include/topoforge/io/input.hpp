@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "topoforge/io/compression.hpp"
+
+namespace topoforge {
+
+/// What messages call the file at `path`.
+std::string input_name(const std::string& path);
+
+/// The bytes of a file or pipe: decompressed, without a byte-order mark, and as UTF-8 if the
+/// mark said UTF-16 or UTF-32. Failures are DataErrors that name the file.
+class Input {
+ public:
+  /// "-" is standard input.
+  static Input open(const std::string& path);
+  static Input from_bytes(std::string name, std::string bytes);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// The size of a plain regular file, else 0.
+  [[nodiscard]] std::size_t size_hint() const { return size_hint_; }
+
+  /// The next `size` bytes, or all that are left, without consuming them.
+  std::string_view peek(std::size_t size);
+  /// Fills the span unless the input ends first. Returns the byte count.
+  std::size_t read(std::span<char> bytes);
+  std::string read_all();
+
+ private:
+  Input(std::string name, ByteSource source, std::size_t size_hint);
+  static Input decode(Input raw);
+  std::size_t read_source(std::span<char> bytes);
+
+  std::string name_;
+  ByteSource source_;
+  std::size_t size_hint_;
+  std::string peeked_;
+  std::size_t peeked_start_ = 0;
+};
+
+}  // namespace topoforge

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "topoforge/io/compression.hpp"
+#include "topoforge/io/descriptor.hpp"
+
+namespace topoforge {
+
+/// A file that is written whole or not at all: the bytes go to a hidden file beside it, which
+/// commit() renames. Standard output ("-"), devices and pipes are written straight through.
+/// Failures are DataErrors that name the file.
+class Output {
+ public:
+  /// Unless it is given, the path's suffix picks the compression.
+  explicit Output(const std::string& path, std::optional<Compression> compression = {});
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  ~Output();
+
+  [[nodiscard]] Compression compression() const { return compression_; }
+  [[nodiscard]] bool is_terminal() const { return isatty(file_.get()) == 1; }
+
+  void write(std::string_view text);
+  /// Writes bytes that have been through compress() with compression().
+  void write_compressed(std::span<const char> bytes);
+  void commit();
+
+ private:
+  void open_hidden_file();
+
+  std::string name_;
+  Compression compression_;
+  Descriptor file_;
+  std::string final_path_;
+  /// Empty if the output is written straight through, or has been committed.
+  std::string hidden_path_;
+};
+
+/// Deletes the hidden file of each Output and blocks any further one, for a process that is about
+/// to die of a signal. It takes a lock, so it must not be called from a signal handler.
+void abandon_outputs();
+
+}  // namespace topoforge

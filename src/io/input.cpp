@@ -1,0 +1,122 @@
+#include "topoforge/io/input.hpp"
+
+#include <fcntl.h>
+#include <iconv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <memory>
+
+#include "topoforge/base/error.hpp"
+#include "topoforge/io/descriptor.hpp"
+
+namespace topoforge {
+namespace {
+
+/// The encoding that a byte-order mark declares, if it is not UTF-8.
+const char* wide_encoding(std::string_view start) {
+  using namespace std::string_view_literals;
+  if (start == "\xff\xfe\0\0"sv || start == "\0\0\xfe\xff"sv) return "UTF-32";
+  if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff")) return "UTF-16";
+  return nullptr;
+}
+
+std::string to_utf8(std::string wide, const char* encoding, const std::string& name) {
+  std::string narrow(wide.size() / 2 * 3, '\0');
+  char* from = wide.data();
+  char* into = narrow.data();
+  std::size_t from_left = wide.size();
+  std::size_t into_left = narrow.size();
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  iconv(converter, &from, &from_left, &into, &into_left);
+  iconv_close(converter);
+  if (from_left > 0) {
+    throw DataError(name, std::string("the ") + encoding + " text is cut short or corrupt");
+  }
+  narrow.resize(narrow.size() - into_left);
+  return narrow;
+}
+
+}  // namespace
+
+std::string input_name(const std::string& path) {
+  return path == "-" ? "standard input" : path;
+}
+
+Input::Input(std::string name, ByteSource source, std::size_t size_hint)
+    : name_(std::move(name)), source_(std::move(source)), size_hint_(size_hint) {}
+
+Input Input::open(const std::string& path) {
+  const std::string name = input_name(path);
+  const auto file = std::make_shared<Descriptor>(
+      path == "-" ? dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status {};
+  if (file->get() < 0 || fstat(file->get(), &status) != 0) throw system_failure(name);
+
+  const auto source = [file, name](std::span<char> bytes) {
+    while (true) {
+      const ssize_t count = ::read(file->get(), bytes.data(), bytes.size());
+      if (count >= 0) return static_cast<std::size_t>(count);
+      if (errno != EINTR) throw system_failure(name);
+    }
+  };
+  return decode({name, source, S_ISREG(status.st_mode) ? std::size_t(status.st_size) : 0});
+}
+
+Input Input::from_bytes(std::string name, std::string bytes) {
+  Input raw(std::move(name), nullptr, bytes.size());
+  raw.peeked_ = std::move(bytes);
+  return decode(std::move(raw));
+}
+
+Input Input::decode(Input raw) {
+  Input input = std::move(raw);
+  const Compression compression = compression_of_content(input.peek(compression_magic_size));
+  if (compression != Compression::none) {
+    const auto packed = std::make_shared<Input>(std::move(input));
+    const auto read_packed = [packed](std::span<char> bytes) { return packed->read(bytes); };
+    input = Input(packed->name(), decompress(read_packed, compression, packed->name()), 0);
+  }
+  if (const char* encoding = wide_encoding(input.peek(4))) {
+    input.peeked_ = to_utf8(input.read_all(), encoding, input.name());
+    input.peeked_start_ = 0;
+  }
+  if (input.peek(3) == "\xef\xbb\xbf") input.peeked_start_ += 3;
+  return input;
+}
+
+std::size_t Input::read_source(std::span<char> bytes) {
+  std::size_t filled = 0;
+  while (source_ && filled < bytes.size()) {
+    const std::size_t count = source_(bytes.subspan(filled));
+    if (count == 0) source_ = nullptr;
+    filled += count;
+  }
+  return filled;
+}
+
+std::string_view Input::peek(std::size_t size) {
+  const std::size_t held = peeked_.size();
+  if (source_ && held < peeked_start_ + size) {
+    peeked_.resize(peeked_start_ + size);
+    peeked_.resize(held + read_source(std::span(peeked_).subspan(held)));
+  }
+  return std::string_view(peeked_).substr(peeked_start_, size);
+}
+
+std::size_t Input::read(std::span<char> bytes) {
+  const std::size_t copied = peeked_.copy(bytes.data(), bytes.size(), peeked_start_);
+  peeked_start_ += copied;
+  return copied + read_source(bytes.subspan(copied));
+}
+
+std::string Input::read_all() {
+  for (std::size_t size = std::max<std::size_t>(size_hint_ + 1, 1 << 16); source_; size *= 2) {
+    peek(size);
+  }
+  peeked_.erase(0, std::exchange(peeked_start_, 0));
+  return std::exchange(peeked_, {});
+}
+
+}  // namespace topoforge

@@ -1,0 +1,150 @@
+#include "topoforge/io/table_sample.hpp"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+
+#include "topoforge/base/text.hpp"
+#include "topoforge/io/lines.hpp"
+
+namespace topoforge {
+namespace {
+
+/// How far down a header row may stand.
+constexpr std::size_t most_title_rows = 12;
+
+/// Whether the label seems to be several fields that the wrong delimiter has left together.
+bool looks_unsplit(std::string_view label) {
+  if (label.find_first_of("\t,;|") != std::string_view::npos) return true;
+  const std::size_t blank = label.find(' ');
+  return blank != std::string_view::npos && looks_numeric(label) &&
+         looks_numeric(trim(label.substr(blank)));
+}
+
+std::string stem_of(std::string_view name) {
+  return lower_case(name.substr(0, name.find_last_not_of("0123456789") + 1));
+}
+
+}  // namespace
+
+bool looks_numeric(std::string_view field) {
+  if (field.starts_with('-') || field.starts_with('+')) field.remove_prefix(1);
+  return !field.empty() && field.front() >= '0' && field.front() <= '9';
+}
+
+TableSample::TableSample(std::span<const NumberedLine> lines, char delimiter,
+                         const std::vector<std::string>& chosen, bool may_have_header)
+    : delimiter_(delimiter), splitter_(delimiter) {
+  std::vector<std::size_t> starts{0};
+  for (const NumberedLine& line : lines) {
+    try {
+      std::ranges::copy(splitter_.split(line.text), std::back_inserter(fields_));
+    } catch (const LineError&) {
+      // The row stays without fields, which counts against this delimiter.
+    }
+    starts.push_back(fields_.size());
+  }
+  for (std::size_t row = 0; row < lines.size(); ++row) {
+    rows_.push_back(
+        {lines[row], std::span(fields_).subspan(starts[row], starts[row + 1] - starts[row])});
+  }
+
+  if (!chosen.empty()) find_chosen_columns(chosen);
+  if (may_have_header && !has_named_header_) find_known_header(chosen.empty());
+  if (may_have_header && !has_named_header_) find_text_above_numbers();
+}
+
+void TableSample::find_chosen_columns(const std::vector<std::string>& chosen) {
+  const auto column_in = [](const Row& row, const std::string& choice) {
+    if (const auto number = parse_unsigned(choice)) return std::optional<std::size_t>(*number - 1);
+    for (std::size_t column = 0; column < row.fields.size(); ++column) {
+      if (lower_case(row[column]) == lower_case(choice)) return std::optional(column);
+    }
+    return std::optional<std::size_t>();
+  };
+  for (std::size_t row = 0; row < std::min(rows_.size(), most_title_rows); ++row) {
+    const auto source = column_in(rows_[row], chosen[0]);
+    const auto target = column_in(rows_[row], chosen[1]);
+    if (!source || !target) continue;
+    ends_.columns = {*source, *target};
+    if (!parse_unsigned(chosen[0]) || !parse_unsigned(chosen[1])) {
+      found_chosen_names_ = has_named_header_ = true;
+      first_edge_ = row + 1;
+      ends_.is_flow_log = find_edge_columns(rows_[row].fields).value_or(ends_).is_flow_log;
+    }
+    return;
+  }
+}
+
+void TableSample::find_known_header(bool sets_columns) {
+  for (std::size_t row = 0; row < std::min(rows_.size(), most_title_rows); ++row) {
+    const Row& header = rows_[row];
+    const auto named = find_edge_columns(header.fields);
+    if (!named) continue;
+    // `node1 node2` is an edge where other rows have `node3`, and `src dst` where they have `dst`.
+    const auto [source, target] = named->columns;
+    const std::array stems{stem_of(header[source]), stem_of(header[target])};
+    const auto has_like_label = [&, source = source, target = target](const Row& other) {
+      return other.line.text != header.line.text &&
+             (std::ranges::count(stems, stem_of(other[source])) > 0 ||
+              std::ranges::count(stems, stem_of(other[target])) > 0);
+    };
+    if (std::ranges::any_of(rows_, has_like_label)) continue;
+    if (sets_columns) ends_.columns = named->columns;
+    ends_.is_flow_log = named->is_flow_log;
+    first_edge_ = row + 1;
+    has_named_header_ = true;
+    return;
+  }
+}
+
+void TableSample::find_text_above_numbers() {
+  const auto numeric_ends = [&](const Row& row) {
+    return int{looks_numeric(row[ends_.columns.source])} +
+           int{looks_numeric(row[ends_.columns.target])};
+  };
+  std::size_t first_numeric = rows_.size();
+  while (first_numeric > 0 && numeric_ends(rows_[first_numeric - 1]) == 2) --first_numeric;
+  if (first_numeric > most_title_rows || first_numeric + 2 > rows_.size()) return;
+
+  // Titles differ from the data in their width. Of rows that do not, one may be the header.
+  std::size_t headers = 0;
+  for (const Row& row : std::span(rows_).first(first_numeric)) {
+    if (row.fields.size() != rows_[first_numeric].fields.size()) continue;
+    if (row[ends_.columns.target].empty() && numeric_ends(row) == 0) continue;
+    if (numeric_ends(row) > 0 || ++headers > 1) return;
+  }
+  first_edge_ = first_numeric;
+}
+
+std::vector<std::string_view> TableSample::values_of(std::size_t column) const {
+  std::vector<std::string_view> values;
+  for (const Row& row : edges()) {
+    if (!row[column].empty()) values.push_back(row[column]);
+  }
+  std::ranges::sort(values);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
+}
+
+std::size_t TableSample::shared_values(std::size_t first, std::size_t second) const {
+  std::vector<std::string_view> shared;
+  std::ranges::set_intersection(values_of(first), values_of(second), std::back_inserter(shared));
+  return shared.size();
+}
+
+TableSample::Plausibility TableSample::plausibility() const {
+  const auto [source, target] = ends_.columns;
+  std::size_t whole_rows = 0;
+  std::ptrdiff_t unsplit_labels = 0;
+  for (const Row& row : edges()) {
+    if (row.fields.size() <= std::max(source, target)) continue;
+    ++whole_rows;
+    unsplit_labels += int{looks_unsplit(row[source])} + int{looks_unsplit(row[target])};
+  }
+  if (2 * whole_rows < edges().size()) return {false, has_named_header_, 0, 0, whole_rows};
+  // Under the true delimiter, nodes turn up in both columns.
+  return {true, has_named_header_, shared_values(source, target), -unsplit_labels, whole_rows};
+}
+
+}  // namespace topoforge
