@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "topoforge/base/named.hpp"
+#include "topoforge/base/progress.hpp"
+#include "topoforge/graph/edge_list.hpp"
+#include "topoforge/measure/distances.hpp"
+
+namespace topoforge {
+
+/// Where the search begins: at 1/λ1 of the edges, or at 0.5% of them.
+enum class ShatterStart { eigenvalue, proportional };
+
+inline constexpr Names<ShatterStart, 2> shatter_start_names{
+    {{"eigenvalue", ShatterStart::eigenvalue}, {"proportional", ShatterStart::proportional}}};
+
+struct ShatterOptions {
+  std::size_t runs = 10;
+  ShatterStart start = ShatterStart::eigenvalue;
+  DistanceMethod distances = DistanceMethod::automatic;
+  Seed seed = 0;
+  Progress progress;
+};
+
+/// The graph that some number of random edges form.
+struct Stage {
+  std::size_t edges = 0;
+  /// Those with at least one edge.
+  std::size_t nodes = 0;
+  std::size_t giant_nodes = 0;
+  std::size_t giant_edges = 0;
+  /// Unordered pairs of distinct nodes, counted exactly.
+  std::uint64_t reachable_pairs = 0;
+  double effective_diameter = 0;
+};
+
+/// The stage at which the effective diameter peaks.
+struct ShatteringPoint {
+  Stage stage;
+  Count max_degree = 0;
+  double eigenvalue = 0;
+  std::uint64_t triangles = 0;
+};
+
+struct ShatterRun {
+  /// By rising number of edges.
+  std::vector<Stage> curve;
+  /// None if no stage has a clearly larger diameter than the whole graph.
+  std::optional<ShatteringPoint> point;
+};
+
+struct ShatterResult {
+  std::size_t nodes = 0;
+  std::size_t edges = 0;
+  double eigenvalue = 0;
+  /// The one that was used.
+  DistanceMethod distances = DistanceMethod::exact;
+  std::vector<ShatterRun> runs;
+};
+
+/// Inserts the edges of a simple undirected graph in random orders, and finds where each order's
+/// effective diameter peaks (Appel et al., "ShatterPlots", SDM 2009). Runs are parallel.
+/// Throws a DataError if there are no edges.
+ShatterResult shatter(const EdgeList& simple, const ShatterOptions& options);
+
+}  // namespace topoforge

@@ -1,0 +1,83 @@
+#include "topoforge/shatter/peak_search.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace topoforge {
+namespace {
+
+using Measure = std::function<double(std::size_t)>;
+
+// As divisors of a number of edges:
+constexpr std::size_t paper_step = 200;  // The paper's epsilon of 0.005, of all edges.
+constexpr std::size_t finest_step = 16;  // The bounds on a step, of the edges so far.
+constexpr std::size_t coarsest_step = 3;
+constexpr std::size_t near_resolution = 50;   // The widest interval left among high stages,
+constexpr std::size_t peak_resolution = 500;  // and beside the highest.
+
+/// A stage with this share of the highest diameter may lie next to a higher one.
+constexpr double near_peak = 0.8;
+
+void walk_forward(DiameterCurve& curve, std::size_t total, std::size_t first,
+                  const Measure& measure) {
+  std::size_t step = std::max<std::size_t>(total / paper_step, 1);
+  double previous = curve[first] = measure(first);
+  double highest = previous;
+  for (std::size_t stage = first; stage < total;) {
+    step = std::max<std::size_t>(std::clamp(step, stage / finest_step, stage / coarsest_step), 1);
+    stage = std::min(total, stage + step);
+    const double diameter = curve[stage] = measure(stage);
+    highest = std::max(highest, diameter);
+    if (diameter - previous >= 1) {
+      step /= 2;
+    } else if (diameter - previous <= -1 || diameter < near_peak * highest) {
+      // The paper doubles only on a fall of a whole hop, which a small world's tail never shows.
+      step *= 2;
+    }
+    previous = diameter;
+  }
+}
+
+void walk_back(DiameterCurve& curve, const Measure& measure) {
+  while (curve.begin()->first > 1 && curve.begin()->second >= near_peak * peak_of(curve)->second) {
+    const std::size_t first = curve.begin()->first;
+    const std::size_t stage = first - std::max<std::size_t>(first / 4, 1);
+    curve[stage] = measure(stage);
+  }
+}
+
+/// The middles of the intervals that are still too wide for how high they lie.
+std::vector<std::size_t> stages_to_refine(const DiameterCurve& curve) {
+  const auto peak = peak_of(curve);
+  std::vector<std::size_t> middles;
+  for (auto left = curve.begin(), right = std::next(left); right != curve.end(); left = right++) {
+    if (std::max(left->second, right->second) < near_peak * peak->second) continue;
+    const std::size_t resolution =
+        left == peak || right == peak ? peak_resolution : near_resolution;
+    const std::size_t width = right->first - left->first;
+    if (width > std::max<std::size_t>(right->first / resolution, 1)) {
+      middles.push_back(left->first + width / 2);
+    }
+  }
+  return middles;
+}
+
+}  // namespace
+
+DiameterCurve::const_iterator peak_of(const DiameterCurve& curve) {
+  return std::ranges::max_element(curve, {}, &DiameterCurve::value_type::second);
+}
+
+DiameterCurve search_peak(std::size_t total_edges, std::size_t first_stage,
+                          const Measure& diameter_at) {
+  DiameterCurve curve;
+  walk_forward(curve, total_edges, std::clamp<std::size_t>(first_stage, 1, total_edges),
+               diameter_at);
+  walk_back(curve, diameter_at);
+  for (auto stages = stages_to_refine(curve); !stages.empty(); stages = stages_to_refine(curve)) {
+    for (const std::size_t stage : stages) curve[stage] = diameter_at(stage);
+  }
+  return curve;
+}
+
+}  // namespace topoforge

@@ -1,0 +1,89 @@
+#include "topoforge/shatter/shatter.hpp"
+
+#include <cmath>
+
+#include "topoforge/base/error.hpp"
+#include "topoforge/base/random.hpp"
+#include "topoforge/graph/components.hpp"
+#include "topoforge/measure/degrees.hpp"
+#include "topoforge/measure/eigenvalue.hpp"
+#include "topoforge/measure/triangles.hpp"
+#include "topoforge/shatter/peak_search.hpp"
+#include "topoforge/shatter/stages.hpp"
+
+namespace topoforge {
+namespace {
+
+constexpr double proportional_start = 0.005;
+constexpr std::size_t most_nodes_for_exact = 1024;
+/// Near the peak paths are long and sources rarely arrive together, so each costs a whole search.
+/// With this many, a stage's error is a small part of the spread between runs.
+constexpr std::size_t sources_per_component = 64;
+/// How far a peak must rise above the whole graph's diameter not to be an estimate's noise.
+constexpr double least_prominence = 1.05;
+
+Stage measure_stage(const Stages& stages, std::size_t edges, const DistanceOptions& distances) {
+  const Graph graph = stages.graph(edges);
+  const Components components = find_components(graph.node_count(), stages.edges(edges));
+  std::uint64_t pairs = 0;
+  for (const std::uint64_t size : components.node_counts) pairs += size * (size - 1) / 2;
+  return {.edges = edges,
+          .nodes = graph.node_count(),
+          .giant_nodes = components.largest_nodes(),
+          .giant_edges = components.largest_edges(),
+          .reachable_pairs = pairs,
+          .effective_diameter = measure_distances(graph, distances).counts.effective_diameter()};
+}
+
+ShatterRun run_once(const EdgeList& simple, std::size_t first_stage, DistanceMethod method,
+                    Seed seed) {
+  const Stages stages(simple, derive_seed(seed, 0));
+  // All stages use the same hashes and sources, or their noise would pose as a spike.
+  const DistanceOptions distances{.method = method,
+                                  .seed = derive_seed(seed, 1),
+                                  .replicates = 1,
+                                  .sources = sources_per_component};
+  ShatterRun run;
+  search_peak(stages.edge_count(), first_stage, [&](std::size_t edges) {
+    return run.curve.emplace_back(measure_stage(stages, edges, distances)).effective_diameter;
+  });
+  std::ranges::sort(run.curve, {}, &Stage::edges);
+
+  const Stage& peak = *std::ranges::max_element(run.curve, {}, &Stage::effective_diameter);
+  const double margin = method == DistanceMethod::exact ? 1 : least_prominence;
+  if (peak.effective_diameter > margin * run.curve.back().effective_diameter) {
+    const Graph graph = stages.graph(peak.edges);
+    run.point = {peak, max_degree(graph), largest_eigenvalue(graph),
+                 measure_clustering(graph).triangles};
+  }
+  return run;
+}
+
+}  // namespace
+
+ShatterResult shatter(const EdgeList& simple, const ShatterOptions& options) {
+  if (simple.edges.empty()) throw DataError("the graph has no edges");
+  ShatterResult result{.nodes = simple.node_count,
+                       .edges = simple.edges.size(),
+                       .eigenvalue = largest_eigenvalue(Graph(simple)),
+                       .distances = options.distances,
+                       .runs = std::vector<ShatterRun>(options.runs)};
+  if (result.distances == DistanceMethod::automatic) {
+    result.distances =
+        result.nodes <= most_nodes_for_exact ? DistanceMethod::exact : DistanceMethod::sampled;
+  }
+  const double first_share =
+      options.start == ShatterStart::eigenvalue ? 1 / result.eigenvalue : proportional_start;
+  const auto first_stage =
+      static_cast<std::size_t>(std::lround(first_share * static_cast<double>(result.edges)));
+
+  ProgressCounter counter(options.progress, options.runs);
+  parallel_for(options.runs, [&](std::size_t run) {
+    result.runs[run] =
+        run_once(simple, first_stage, result.distances, derive_seed(options.seed, run));
+    counter.advance();
+  });
+  return result;
+}
+
+}  // namespace topoforge
