@@ -87,9 +87,9 @@ void LabelIndex::prefetch_texts(std::span<const LabelBatch::HashedText> upcoming
   constexpr std::size_t stride = 12;
   if (upcoming.size() <= 2 * stride) return;
   const std::size_t mask = slots_.size() - 1;
-  __builtin_prefetch(&slots_[upcoming[2 * stride].hash & mask]);
+  prefetch_line(&slots_[upcoming[2 * stride].hash & mask]);
   const NodeId likely = slots_[upcoming[stride].hash & mask].node;
-  if (likely != no_node) __builtin_prefetch(labels_[likely].data());
+  if (likely != no_node) prefetch_line(labels_[likely].data());
 }
 
 void LabelIndex::grow_slots() {

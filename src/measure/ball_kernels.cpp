@@ -102,7 +102,7 @@ HWY_INLINE double growth(const std::uint8_t* before, const std::uint8_t* after) 
 template <Sketch Kind>
 std::size_t pull(const BallRows& rows, NodeId begin, NodeId end, NodeId* grown) {
   constexpr std::size_t width = Row<Kind>::bytes;
-  constexpr Count lookahead = 24;
+  constexpr Count lookahead = 48;
   const Count* starts = rows.graph->out().starts.data();
   const NodeId* neighbours = rows.graph->out().values.data();
   const std::uint8_t* now = rows.now;
@@ -115,7 +115,7 @@ std::size_t pull(const BallRows& rows, NodeId begin, NodeId end, NodeId* grown) 
     if (ceiling.equals(own)) continue;
     Row<Kind> row(own);
     for (Count arc = starts[node], stop = starts[node + 1]; arc < stop; ++arc) {
-      __builtin_prefetch(now + neighbours[std::min(arc + lookahead, last_arc)] * width);
+      prefetch_line(now + neighbours[std::min(arc + lookahead, last_arc)] * width);
       row.merge(now + neighbours[arc] * width);
     }
     const bool grew = !row.equals(own);

@@ -21,7 +21,7 @@ Buffer<Count> coreness_per_node(const Graph& graph) {
       return degree[node] <= level;
     });
     for (std::size_t head = 0; head < tail; ++head) {
-      if (head + 4 < tail) __builtin_prefetch(adjacency[queue[head + 4]].data());
+      if (head + 4 < tail) prefetch_line(adjacency[queue[head + 4]].data());
       for (const NodeId neighbour : adjacency[queue[head]]) {
         const Count before = degree[neighbour];
         degree[neighbour] = before - Count{before > level};

@@ -67,7 +67,7 @@ class TriangleFinder {
   }
 
   void prefetch(NodeId node) const {
-    for (const NodeId corner : higher_[node]) __builtin_prefetch(higher_[corner].data());
+    for (const NodeId corner : higher_[node]) prefetch_line(higher_[corner].data());
   }
 
  private:

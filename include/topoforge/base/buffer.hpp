@@ -35,4 +35,10 @@ struct BufferAllocator {
 template <class Value>
 using Buffer = std::vector<Value, BufferAllocator<Value>>;
 
+/// Starts loading a cache line that will be needed soon.
+inline void prefetch_line(const void* address) {
+  __builtin_prefetch(address);
+  asm volatile("");  // Without this, GCC deletes a loop or function that only prefetches.
+}
+
 }  // namespace topoforge

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "topoforge/base/groups.hpp"
+#include "topoforge/blockmodel/objective.hpp"
+#include "topoforge/blockmodel/partition.hpp"
+#include "topoforge/graph/edge_list.hpp"
+
+namespace topoforge {
+
+/// So many of something: edges that lead to an end, or nodes of a class.
+struct Tally {
+  Count key;
+  Count count;
+
+  auto operator<=>(const Tally&) const = default;
+};
+
+/// An end is a unit or block together with the side that an edge meets it from. A directed graph
+/// has two sides, for the edges that go there and for those that come from there; an undirected
+/// graph has one. With ends as keys, one loop serves both kinds of graph.
+struct Ends {
+  /// 1 if directed, else 0.
+  Count shift = 0;
+
+  [[nodiscard]] Count sides() const { return 1 + shift; }
+  [[nodiscard]] Count make(Count owner, Count side) const { return owner << shift | side; }
+  [[nodiscard]] Count owner(Count end) const { return end >> shift; }
+  [[nodiscard]] Count side(Count end) const { return end & shift; }
+  [[nodiscard]] Count other_side(Count side) const { return side ^ shift; }
+};
+
+/// A graph whose vertices, the units, are sets of nodes that move between blocks as one: single
+/// nodes, twins, clusters or whole blocks.
+struct UnitGraph {
+  Ends ends;
+  /// Edges to other units, by end. An end may come more than once.
+  Groups<Tally> arcs;
+  /// Edges inside each unit, which count twice if undirected.
+  std::vector<Count> inner;
+  std::vector<Totals> totals;
+  /// Each unit's nodes by the class that Objective::alike() counts them in.
+  Groups<Tally> classes;
+  Count class_count = 1;
+
+  [[nodiscard]] Count size() const { return static_cast<Count>(totals.size()); }
+};
+
+/// A unit for each node.
+UnitGraph unit_graph_of(const EdgeList& graph, bool with_degree_classes);
+
+/// A unit for each block. O(size of the graph), parallel.
+UnitGraph contract(const UnitGraph& graph, const Partition& partition);
+
+/// Puts together the units that have the same edges to the same others, such as a hub's leaves.
+/// The best partition never parts them. Blocks of equal totals get adjacent numbers, largest first.
+Partition group_twins(const UnitGraph& graph);
+
+/// Adds up counts by key, in time that does not depend on the number of possible keys.
+class TallySheet {
+ public:
+  /// Begins a new tally of keys below `key_limit`.
+  void start(std::size_t key_limit) {
+    if (sums_.size() < key_limit) {
+      sums_.resize(key_limit);
+      tallies_.resize(key_limit + 1);
+    }
+    size_ = 0;
+  }
+
+  /// Adds each of `tallies` under `key_of(tally.key)`.
+  template <class KeyOf>
+  void add(std::span<const Tally> tallies, const KeyOf& key_of) {
+    Count* sums = sums_.data();
+    Tally* found = tallies_.data();
+    std::size_t size = size_;
+    for (const auto [old_key, count] : tallies) {
+      const Count key = key_of(old_key);
+      const Count before = sums[key];
+      sums[key] = before + count;
+      found[size].key = key;
+      size += std::size_t{before == 0};
+    }
+    size_ = size;
+  }
+
+  /// The sums, in the order in which their keys first came. They last until start().
+  std::span<Tally> finish() {
+    const std::span found(tallies_.data(), size_);
+    for (Tally& tally : found) tally.count = std::exchange(sums_[tally.key], 0);
+    return found;
+  }
+
+ private:
+  std::vector<Count> sums_;
+  std::vector<Tally> tallies_;
+  std::size_t size_ = 0;
+};
+
+/// A unit's edges by the ends of the blocks that they lead to.
+inline void add_links(TallySheet& sheet, const UnitGraph& graph, const Partition& partition,
+                      Count unit) {
+  sheet.add(graph.arcs[unit], [ends = graph.ends, block_of = partition.block_of.data()](Count end) {
+    return ends.make(block_of[ends.owner(end)], ends.side(end));
+  });
+}
+
+}  // namespace topoforge

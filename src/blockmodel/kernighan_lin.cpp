@@ -1,0 +1,130 @@
+#include "topoforge/blockmodel/kernighan_lin.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "topoforge/base/random.hpp"
+
+namespace topoforge {
+namespace {
+
+/// All that the gain of a unit's moves depends on. In a sparse graph most units share theirs with
+/// many others, and the gain is worked out once for all of them.
+struct Situation {
+  BlockId home;
+  Totals totals;
+  Count inner;
+  std::vector<Tally> links;
+
+  bool operator<(const Situation& other) const {
+    return std::tie(home, totals, inner, links) <
+           std::tie(other.home, other.totals, other.inner, other.links);
+  }
+};
+
+class Pass {
+ public:
+  Pass(const UnitGraph& graph, BlockState& state) : graph_(graph), state_(state) {
+    for (Count unit = 0; unit < graph.size(); ++unit) places_.push_back(file(unit));
+  }
+
+  /// Whether the state ends better than it began.
+  bool run() {
+    constexpr double least_gain = 1e-6;
+    std::vector<Move> undo;
+    std::size_t kept = 0;
+    double best_score = state_.counts.score();
+    while (const std::optional<Move> move = best_move()) {
+      undo.push_back({move->unit, state_.partition.block_of[move->unit], -move->gain});
+      make(*move);
+      retire(move->unit);
+      if (state_.counts.score() > best_score + least_gain) {
+        best_score = state_.counts.score();
+        kept = undo.size();
+      }
+    }
+    for (; undo.size() > kept; undo.pop_back()) make(undo.back());
+    return kept > 0;
+  }
+
+ private:
+  using Waiting = std::map<Situation, std::set<Count>>;
+  struct Move {
+    Count unit;
+    BlockId block;
+    double gain;
+  };
+
+  [[nodiscard]] std::optional<Move> best_move() const {
+    const BlockCounts& counts = state_.counts;
+    std::optional<Move> best;
+    for (const auto& [situation, units] : waiting_) {
+      const Count unit = *units.begin();
+      const Mover mover{situation.home, situation.totals, situation.inner, situation.links,
+                        graph_.classes[unit]};
+      if (counts.would_empty(mover)) continue;
+      const double leave_gain = counts.leave_gain(mover);
+      for (BlockId block = 0; block < counts.blocks(); ++block) {
+        if (block == mover.home) continue;
+        const double gain = leave_gain + counts.join_gain(mover, block);
+        if (!best || gain > best->gain) best = {unit, block, gain};
+      }
+    }
+    return best;
+  }
+
+  void make(const Move& move) {
+    state_.move(move.unit, mover_of(graph_, state_.partition, move.unit, sheet_), move.block,
+                move.gain);
+  }
+
+  Waiting::iterator file(Count unit) {
+    const Mover mover = mover_of(graph_, state_.partition, unit, sheet_);
+    Situation situation{
+        mover.home, mover.totals, mover.inner, {mover.links.begin(), mover.links.end()}};
+    std::ranges::sort(situation.links);
+    const auto place = waiting_.try_emplace(std::move(situation)).first;
+    place->second.insert(unit);
+    return place;
+  }
+
+  /// False if the unit was not waiting.
+  bool unfile(Count unit) {
+    const auto place = std::exchange(places_[unit], waiting_.end());
+    if (place == waiting_.end()) return false;
+    place->second.erase(unit);
+    if (place->second.empty()) waiting_.erase(place);
+    return true;
+  }
+
+  /// Takes a moved unit out of the pass, and files its neighbours under their new situations.
+  void retire(Count unit) {
+    unfile(unit);
+    for (const Tally arc : graph_.arcs[unit]) {
+      const Count neighbour = graph_.ends.owner(arc.key);
+      if (unfile(neighbour)) places_[neighbour] = file(neighbour);
+    }
+  }
+
+  const UnitGraph& graph_;
+  BlockState& state_;
+  TallySheet sheet_;
+  Waiting waiting_;
+  std::vector<Waiting::iterator> places_;
+};
+
+}  // namespace
+
+BlockState kernighan_lin_search(const UnitGraph& graph, const Objective& objective, BlockId blocks,
+                                Seed seed) {
+  Partition start{std::vector<BlockId>(graph.size()), blocks};
+  for (Count unit = 0; unit < graph.size(); ++unit) start.block_of[unit] = unit % blocks;
+  Random(seed).shuffle(start.block_of);
+  BlockState state(objective, graph, std::move(start));
+  while (Pass(graph, state).run()) {
+  }
+  return state;
+}
+
+}  // namespace topoforge

@@ -1,0 +1,106 @@
+#include "topoforge/blockmodel/model.hpp"
+
+#include <algorithm>
+
+#include "topoforge/base/groups.hpp"
+#include "topoforge/base/sort.hpp"
+#include "topoforge/blockmodel/model_scores.hpp"
+#include "topoforge/graph/components.hpp"
+
+namespace topoforge {
+namespace {
+
+std::vector<DegreeRun> runs_of(const Groups<NodeId>& blocks, const Degrees& degrees) {
+  std::vector<DegreeRun> runs;
+  for (BlockId block = 0; block < blocks.size(); ++block) {
+    const std::size_t earlier_runs = runs.size();
+    for (const NodeId node : blocks[block]) {
+      const DegreeRun own{1, degrees.out[node], degrees.in[node]};
+      if (runs.size() > earlier_runs && runs.back().out == own.out && runs.back().in == own.in) {
+        ++runs.back().nodes;
+      } else {
+        runs.push_back(own);
+      }
+    }
+  }
+  return runs;
+}
+
+}  // namespace
+
+Degrees expand_runs(std::span<const DegreeRun> runs) {
+  Degrees degrees;
+  for (const auto [nodes, out, in] : runs) {
+    degrees.out.insert(degrees.out.end(), nodes, out);
+    degrees.in.insert(degrees.in.end(), nodes, in);
+  }
+  return degrees;
+}
+
+std::vector<BlockId> Model::node_blocks() const {
+  std::vector<BlockId> block_of;
+  for (BlockId block = 0; block < blocks(); ++block) {
+    block_of.insert(block_of.end(), block_sizes[block], block);
+  }
+  return block_of;
+}
+
+std::vector<std::span<const DegreeRun>> Model::runs_by_block() const {
+  std::vector<std::span<const DegreeRun>> by_block;
+  auto end = degrees.begin();
+  for (const Count size : block_sizes) {
+    const auto begin = end;
+    for (std::size_t taken = 0; taken < size && end != degrees.end(); ++end) taken += end->nodes;
+    by_block.emplace_back(begin, end);
+  }
+  return by_block;
+}
+
+std::vector<Totals> Model::block_totals() const {
+  std::vector<Totals> by_block;
+  for (const auto runs : runs_by_block()) {
+    Totals& totals = by_block.emplace_back();
+    for (const auto [count, out, in] : runs) {
+      totals = totals + Totals{count, count * out, directed ? count * in : 0};
+    }
+  }
+  return by_block;
+}
+
+FittedModel build_model(const EdgeList& graph, const Partition& partition, ModelKind kind) {
+  EdgeList simple = graph;
+  simplify(simple);
+  const bool is_multigraph = simple.edges.size() < graph.edges.size();
+  const Degrees simple_degrees = count_degrees(simple);
+  const Degrees degrees = is_multigraph ? count_degrees(graph) : simple_degrees;
+
+  Groups<NodeId> blocks = group_indices(partition.block_of, partition.blocks);
+  parallel_for(blocks.size(), [&](std::size_t block) {
+    std::ranges::stable_sort(blocks[block], std::greater(), [&](NodeId node) {
+      return std::pair(pack_key(degrees.out[node], degrees.in[node]),
+                       pack_key(simple_degrees.out[node], simple_degrees.in[node]));
+    });
+  });
+
+  Model model{
+      .kind = kind,
+      .directed = graph.directed,
+      .nodes = graph.node_count,
+      .edges = static_cast<Count>(graph.edges.size()),
+      .components = static_cast<Count>(find_components(graph.node_count, graph.edges).count()),
+      .block_edges = count_edges_between(graph, partition.block_of, partition.block_of),
+      .degrees = runs_of(blocks, degrees),
+      .joint_degrees = count_edges_between(simple, simple_degrees.out, simple_degrees.in)};
+  for (BlockId block = 0; block < blocks.size(); ++block) {
+    model.block_sizes.push_back(blocks.size_of(block));
+  }
+  if (is_multigraph) model.simple_degrees = runs_of(blocks, simple_degrees);
+
+  const double repeats = is_multigraph ? description_length_of_repeats(graph) : 0;
+  model.log_likelihood = log_likelihood(model);
+  model.description_length = description_length_if_simple(model) + repeats;
+  const double one_block = description_length_if_simple(as_one_block(model)) + repeats;
+  return {std::move(model), Partition::from_order(blocks.values).block_of, one_block};
+}
+
+}  // namespace topoforge

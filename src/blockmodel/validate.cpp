@@ -1,0 +1,116 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "topoforge/base/error.hpp"
+#include "topoforge/blockmodel/model.hpp"
+
+namespace topoforge {
+namespace {
+
+/// Wide enough that no edited count can make a sum wrap around to the right value.
+using Sum = __uint128_t;
+using Sides = std::array<Sum, 2>;
+
+void require(bool holds, std::string_view what) {
+  if (!holds) throw DataError(fmt::format("the model is damaged or was edited: {}", what));
+}
+
+void check_pairs(const std::vector<CountedEdge>& pairs, bool directed, std::string_view name) {
+  const auto ends_of = [](const CountedEdge& pair) { return Edge{pair.source, pair.target}; };
+  const auto is_proper = [&](const CountedEdge& pair) {
+    return pair.count > 0 && canonical(ends_of(pair), directed) == ends_of(pair);
+  };
+  require(std::ranges::all_of(pairs, is_proper) &&
+              std::ranges::adjacent_find(pairs, std::greater_equal(), ends_of) == pairs.end(),
+          fmt::format("{} must list distinct pairs in rising order, with counts above 0", name));
+}
+
+/// Adds the pair's edge ends to the out- and in-sums of its two classes.
+void add_ends(Sides& source, Sides& target, Count count, bool directed) {
+  source[0] += count;
+  target[1] += count;
+  if (directed) return;
+  source[1] += count;
+  target[0] += count;
+}
+
+void check_blocks(const Model& model) {
+  Sum nodes = 0;
+  for (const Count size : model.block_sizes) nodes += size;
+  require(nodes == model.nodes && std::ranges::count(model.block_sizes, 0) == 0,
+          "block_sizes must be above 0 and add up to nodes");
+
+  check_pairs(model.block_edges, model.directed, "block_edges");
+  Sum edges = 0;
+  std::vector<Sides> ends(model.blocks());
+  for (const auto [source, target, count] : model.block_edges) {
+    require(std::max(source, target) < model.blocks(),
+            "block_edges names a block that is not there");
+    edges += count;
+    add_ends(ends[source], ends[target], count, model.directed);
+  }
+  require(edges == model.edges, "block_edges must add up to edges");
+
+  const auto runs = model.runs_by_block();
+  require(runs.back().data() + runs.back().size() == model.degrees.data() + model.degrees.size(),
+          "degrees lists too many nodes");
+  for (BlockId block = 0; block < model.blocks(); ++block) {
+    Sum size = 0;
+    Sides sums{};
+    for (const auto [count, out, in] : runs[block]) {
+      require(count > 0, "degrees has a run of no nodes");
+      size += count;
+      sums[0] += Sum{count} * out;
+      sums[1] += Sum{count} * in;
+    }
+    if (size == model.block_sizes[block] && sums == ends[block]) continue;
+    require(false, fmt::format("the degrees of block {} do not match its size and edges", block));
+  }
+}
+
+void check_joint_degrees(const Model& model) {
+  struct DegreeClass {
+    Sides nodes{};
+    Sides ends{};
+  };
+  std::map<Count, DegreeClass> classes;
+  Sum nodes = 0;
+  for (const auto [count, out, in] : model.degrees_if_simple()) {
+    nodes += count;
+    classes[out].nodes[0] += count;
+    classes[in].nodes[1] += count;
+  }
+  require(nodes == model.nodes, "simple_degrees must list every node");
+
+  check_pairs(model.joint_degrees, model.directed, "joint_degrees");
+  Sum edges = 0;
+  for (const auto [out, in, count] : model.joint_degrees) {
+    DegreeClass& sources = classes[out];
+    DegreeClass& targets = classes[in];
+    edges += count;
+    add_ends(sources.ends, targets.ends, count, model.directed);
+    const Sum pairs = sources.nodes[0] * targets.nodes[1];
+    require(count <= (!model.directed && out == in ? (pairs - sources.nodes[0]) / 2 : pairs),
+            "joint_degrees has more edges than its nodes can hold");
+  }
+  require(edges <= model.edges, "joint_degrees has more edges than the model");
+  for (const auto& [degree, of_degree] : classes) {
+    require(of_degree.ends == Sides{of_degree.nodes[0] * degree, of_degree.nodes[1] * degree},
+            "joint_degrees does not match the degrees");
+  }
+}
+
+}  // namespace
+
+void validate(const Model& model) {
+  require(model.nodes > 0 && model.edges > 0, "it needs nodes and edges");
+  require(model.components > 0 && model.components <= model.nodes,
+          "components must be from 1 to nodes");
+  check_blocks(model);
+  check_joint_degrees(model);
+}
+
+}  // namespace topoforge
