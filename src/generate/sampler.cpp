@@ -1,0 +1,57 @@
+#include "topoforge/generate/sampler.hpp"
+
+#include "topoforge/generate/joint_degrees.hpp"
+#include "topoforge/generate/merge_components.hpp"
+#include "topoforge/generate/poisson.hpp"
+
+namespace topoforge {
+namespace {
+
+/// The redraws of one sample are bounded in number, and in the edges that they draw together.
+constexpr std::size_t most_draws = 200;
+constexpr std::size_t most_edges_drawn = 20'000'000;
+
+ModelKind weighting_of(SampleMethod method) {
+  return method == SampleMethod::sbm ? ModelKind::sbm : ModelKind::dcbm;
+}
+
+}  // namespace
+
+Sampler::Sampler(const Model& model, const SampleOptions& options)
+    : model_(model), options_(options), weights_(model, weighting_of(options.method)) {
+  if (!options.connect) return;
+  block_of_ = model.node_blocks();
+  node_weights_ = weights_per_node(model, weighting_of(options.method));
+}
+
+Sample Sampler::draw_once(Seed seed) const {
+  Sample sample{.graph = draw_poisson(model_, weights_, derive_seed(seed, 0))};
+
+  // Merging comes first, so that it can use edges that would be dropped as loops or repeats.
+  if (options_.connect) {
+    sample.unconnected_nodes =
+        merge_components(sample.graph, block_of_, node_weights_, derive_seed(seed, 1));
+  }
+  if (!options_.multigraph) sample.dropped = simplify(sample.graph);
+  return sample;
+}
+
+Sample Sampler::draw(Seed seed) const {
+  if (options_.method == SampleMethod::joint_degrees) {
+    Sample sample{.graph = draw_with_joint_degrees(model_, options_.swaps_per_edge, seed)};
+    simplify(sample.graph);  // It is simple already; this only sorts it.
+    return sample;
+  }
+  const std::size_t size = std::size_t{model_.edges} + model_.nodes;
+  const std::size_t draws =
+      model_.components == 1 ? std::clamp<std::size_t>(most_edges_drawn / size, 1, most_draws) : 1;
+  Sample first = draw_once(derive_seed(seed, 0));
+  while (first.unconnected_nodes > 0 && first.draws < draws) {
+    Sample other = draw_once(derive_seed(seed, first.draws));
+    other.draws = ++first.draws;
+    if (other.unconnected_nodes == 0) return other;
+  }
+  return first;
+}
+
+}  // namespace topoforge
