@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.20)
+project(topoforge VERSION 0.1.0 LANGUAGES CXX)
+
+option(TOPOFORGE_TESTS "Build the tests" ON)
+option(TOPOFORGE_WERROR "Treat warnings as errors" OFF)
+option(TOPOFORGE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Designated initialisers leave members at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wno-missing-field-initializers)
+# Fused multiply-adds would make one seed give different bytes on different processors.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # GCC 12 raises it wrongly on "text" + std::string.
+endif()
+if(TOPOFORGE_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(TOPOFORGE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(Boost CONFIG REQUIRED COMPONENTS iostreams)
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(Iconv REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tsl-robin-map REQUIRED)
+
+set(topoforge_tools sbm-fit sbm-generate graph-metrics shatter)
+add_subdirectory(src)
+add_subdirectory(apps)
+if(TOPOFORGE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

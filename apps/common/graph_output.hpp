@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/tool.hpp"
+#include "topoforge/io/compression.hpp"
+
+namespace topoforge::app {
+
+/// Where generated graphs go: one to a file or pipe, or an ensemble to a directory.
+class GraphOutput {
+ public:
+  /// Adds --to, -n, --first and --out-dir to the tool.
+  explicit GraphOutput(Tool& tool);
+
+  /// Throws a UsageError if the options do not fit each other or would replace an input.
+  void check(const std::vector<std::string>& inputs) const;
+
+  /// Writes `draw(index, seed)` for each sample, several at once. A sample's seed depends only on
+  /// the tool's seed and its index, and both are recorded after `origin` in its header.
+  void write_samples(const std::string& origin, const Labels* labels,
+                     const std::function<EdgeList(std::size_t, Seed)>& draw) const;
+
+ private:
+  const Tool& tool_;
+  std::optional<Compression> compression_;
+  std::size_t count_ = 1;
+  std::size_t first_ = 0;
+  std::string directory_;
+};
+
+}  // namespace topoforge::app

@@ -1,0 +1,50 @@
+#include "common/batch.hpp"
+#include "topoforge/measure/metrics.hpp"
+#include "topoforge/report/results.hpp"
+
+namespace {
+
+using namespace topoforge;
+using namespace topoforge::app;
+
+constexpr const char* examples = R"(  graph-metrics as.txt.gz
+  graph-metrics --metrics clustering,mean_path_length --format csv samples/
+  sbm-generate --method dcbm model.json | graph-metrics
+)";
+
+std::set<Metric> parse_metrics(std::string_view list) {
+  std::set<Metric> metrics;
+  for (std::size_t start = 0; start <= list.size();) {
+    const std::size_t end = std::min(list.find(',', start), list.size());
+    const std::string_view name = trim(list.substr(start, end - start));
+    const bool is_count = name == "nodes" || name == "edges" || name == "components";
+    metrics.insert(is_count ? Metric::size : choice_in(name, metric_names));
+    start = end + 1;
+  }
+  return metrics;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  Tool tool("graph-metrics", "Measure graphs: their counts, and their largest component's figures.",
+            examples);
+  MetricOptions options;
+  tool.option("--metrics", "A,B", "Only these, by their names in the output; 'size' for the counts",
+              [&](const std::string& list) { options.wanted = parse_metrics(list); });
+  tool.choice("--distances", "Default: auto, which is exact while that is quick, else sampled",
+              options.distances.method, distance_method_names);
+  tool.number("--replicates", "Independent estimates to average for sampled and anf distances",
+              options.distances.replicates, 2, 100'000);
+  Batch batch(tool);
+
+  return tool.run(argc, argv, [&] {
+    options.distances.seed = tool.analysis_seed();
+    return batch.run(
+        "measuring", [&](const std::string& path, EdgeList graph, const Progress& progress) {
+          MetricOptions own = options;
+          own.distances.progress = progress;
+          return Analysis{.result = metrics_record(path, measure_graph(std::move(graph), own))};
+        });
+  });
+}

@@ -1,0 +1,99 @@
+#include <fmt/format.h>
+
+#include "common/tool.hpp"
+#include "topoforge/blockmodel/search.hpp"
+#include "topoforge/io/node_table.hpp"
+#include "topoforge/report/model_json.hpp"
+#include "topoforge/report/model_plot.hpp"
+#include "topoforge/report/results.hpp"
+
+namespace {
+
+using namespace topoforge;
+using namespace topoforge::app;
+
+constexpr const char* examples = R"(  sbm-fit as.txt.gz -o model.json
+  sbm-fit -k 4 --model sbm --assignments blocks.tsv hot.txt | sbm-generate --method dcbm
+  sbm-fit --directed --columns src,dst --partition subnets.tsv flows.csv
+)";
+
+Partition load_partition(const std::string& path, const Labels& labels,
+                         std::optional<BlockId> blocks) {
+  Input input = Input::open(path);
+  PartitionTable table = read_partition(input, labels);
+  if (table.unused_rows > 0) {
+    say(fmt::format("{}: passed over {} for nodes that the graph lacks", input.name(),
+                    counted(table.unused_rows, "row")));
+  }
+  Partition partition = Partition::from_labels(std::move(table.block_of));
+  if (blocks.value_or(partition.blocks) == partition.blocks) return partition;
+  throw UsageError(fmt::format("-k is {}, but {} has {}", *blocks, input.name(),
+                               counted(partition.blocks, "block")));
+}
+
+struct Request {
+  explicit Request(Tool& tool) {
+    tool.positional("GRAPH", "A file, or - for standard input", graph_path);
+    tool.option("-k,--blocks", "N|auto",
+                "N blocks of most likelihood, or (default) the shortest description",
+                [&](const std::string& text) {
+                  if (text != "auto")
+                    search.blocks = static_cast<BlockId>(number_in(text, 1, max_nodes));
+                });
+    tool.choice("--model", "With degree correction (default) or without", search.kind,
+                model_kind_names);
+    tool.choice("--search", "Default: multilevel; kl is the paper's search", search.method,
+                search_method_names);
+    tool.real("--effort", "Trades time for fit (default 1)", search.effort, 0.1, 1000);
+    tool.number("--restarts", "Independent searches, of which the best is kept", search.restarts, 1,
+                1'000'000);
+    tool.path("--partition", "FILE", "Take the blocks from node, block rows", partition_path);
+    tool.excludes("--partition", {"--search", "--restarts", "--effort"});
+    tool.path("--assignments", "FILE", "Write each node's label, block and id", assignments_path);
+    tool.path("--plot", "FILE.svg", "Draw the block matrix and the graph of blocks", plot_path);
+    tool.reads_graphs(reading);
+    tool.flag("--multigraph", "Keep loops and repeated edges", [&] { reading.multigraph = true; });
+  }
+
+  SearchOptions search;
+  ReadOptions reading;
+  std::string graph_path;
+  std::string partition_path;
+  std::string assignments_path;
+  std::string plot_path;
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  Tool tool("sbm-fit", "Fit a stochastic block model to a graph, and write the model as JSON.",
+            examples);
+  Request request(tool);
+  return tool.run(argc, argv, [&] {
+    auto& [search, reading, graph_path, partition_path, assignments_path, plot_path] = request;
+    graph_path = tool.input_path(graph_path);
+    check_distinct({graph_path, partition_path}, {tool.output, assignments_path, plot_path});
+    Output output(tool.output);
+    const auto assignments = optional_output(assignments_path);
+    const auto plot = optional_output(plot_path);
+
+    const auto [graph, labels, notes] = load_graph(graph_path, reading);
+    if (graph.edges.empty()) throw DataError(input_name(graph_path), "the graph has no edges");
+    search.seed = tool.analysis_seed();
+    search.progress = progress_line("fitting");
+    const Partition partition = partition_path.empty()
+                                    ? find_partition(graph, search)
+                                    : load_partition(partition_path, labels, search.blocks);
+    const FittedModel fitted = build_model(graph, partition, search.kind);
+    say(summarise_fit(fitted));
+
+    if (assignments) write_assignments(*assignments, labels, partition.block_of, fitted.id_of);
+    if (plot) plot->write(plot_model(fitted.model, file_title(graph_path)));
+    output.write(format_model(fitted.model));
+    // The next tool in a pipe may open the assignments as soon as the model has ended.
+    if (assignments) assignments->commit();
+    if (plot) plot->commit();
+    output.commit();
+    return exit_success;
+  });
+}

@@ -1,0 +1,90 @@
+#include "topoforge/report/record.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "topoforge/io/fields.hpp"
+
+namespace topoforge {
+namespace {
+
+std::string json_line(const Record& record) {
+  nlohmann::ordered_json object;
+  for (const auto& [name, value] : record) {
+    std::string pointer = "/" + name;
+    std::ranges::replace(pointer, '.', '/');
+    auto& member = object[nlohmann::ordered_json::json_pointer(pointer)];
+    std::visit([&](const auto& held) { member = held; }, value);
+  }
+  // A file name is bytes, and need not be UTF-8.
+  return object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+}
+
+std::string csv_cell(const Field& field) {
+  if (const auto* text = std::get_if<std::string>(&field.value)) {
+    // A spreadsheet would run text that starts like a formula. A lone dash is standard input.
+    const bool is_formula = text->find_first_of("=+-@\t\r") == 0 && *text != "-";
+    const std::string cell = is_formula ? "'" + *text : *text;
+    return cell.find_first_of(",;\t\"\r\n") == std::string::npos ? cell : in_quotes(cell);
+  }
+  const auto* number = std::get_if<double>(&field.value);
+  if (number != nullptr && !std::isfinite(*number)) return "";
+  return std::visit([](const auto& held) { return fmt::format("{}", held); }, field.value);
+}
+
+template <class Cell>
+std::string csv_line(const Record& record, const Cell& cell_of) {
+  std::string line;
+  for (const Field& field : record) line += cell_of(field) + ",";
+  line.back() = '\n';
+  return line;
+}
+
+std::string table_cell(const Field& field) {
+  if (const auto* number = std::get_if<double>(&field.value)) {
+    if (!std::isfinite(*number)) return "null";
+    return fmt::format(fmt::runtime(std::abs(*number) < 1e6 ? "{:.6g}" : "{:.0f}"), *number);
+  }
+  std::string cell =
+      std::visit([](const auto& held) { return fmt::format("{}", held); }, field.value);
+  std::ranges::replace_if(
+      cell, [](unsigned char byte) { return byte < ' '; }, '?');
+  return cell;
+}
+
+/// A line for each field, indented under its group, with a mean and its sd on one line.
+std::string table_block(const Record& record) {
+  constexpr std::size_t name_width = 28;
+  std::string text;
+  std::string_view open_group;
+  for (auto field = record.begin(); field != record.end(); ++field) {
+    std::string_view name = field->name;
+    std::string cell = table_cell(*field);
+    if (name.ends_with(".mean")) {
+      name.remove_suffix(std::string_view(".mean").size());
+      const std::string sd = table_cell(*++field);
+      if (sd != "null") cell += " ± " + sd;
+    }
+    const std::size_t leaf = name.rfind('.') + 1;
+    const std::string_view group = name.substr(0, leaf > 0 ? leaf - 1 : 0);
+    if (group != open_group && !group.empty()) text += fmt::format("{}\n", group);
+    open_group = group;
+    const std::string label = fmt::format("{}{}", group.empty() ? "" : "  ", name.substr(leaf));
+    text += fmt::format("{:<{}}{}\n", label, name_width, cell);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string format_record(const Record& record, ResultFormat format, bool is_first) {
+  if (format == ResultFormat::json) return json_line(record);
+  if (format == ResultFormat::table) return (is_first ? "" : "\n") + table_block(record);
+  const auto name_of_field = [](const Field& field) { return field.name; };
+  return (is_first ? csv_line(record, name_of_field) : "") + csv_line(record, csv_cell);
+}
+
+}  // namespace topoforge

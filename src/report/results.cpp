@@ -1,0 +1,127 @@
+#include "topoforge/report/results.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "topoforge/base/statistics.hpp"
+#include "topoforge/base/text.hpp"
+
+namespace topoforge {
+namespace {
+
+void add_distance_errors(Record& record, const Distances& distances) {
+  const bool is_exact = distances.method == DistanceMethod::exact;
+  const DistanceErrors errors = is_exact ? DistanceErrors{0, 0, 0} : distances.errors;
+  record.insert(record.end(), {{"standard_error.mean_path_length", errors.mean_path_length},
+                               {"standard_error.closeness", errors.closeness},
+                               {"standard_error.effective_diameter", errors.effective_diameter},
+                               {"diameter_is_lower_bound", !is_exact}});
+}
+
+std::vector<std::pair<std::string, double>> measures_of(const ShatteringPoint& point,
+                                                        const ShatterResult& whole) {
+  const Stage& stage = point.stage;
+  return {{"edges", stage.edges},
+          {"nodes", stage.nodes},
+          {"edge_ratio", ratio(stage.edges, whole.edges)},
+          {"node_ratio", ratio(stage.nodes, whole.nodes)},
+          {"nodes_per_edge", ratio(stage.nodes, stage.edges)},
+          {"effective_diameter", stage.effective_diameter},
+          {"giant_nodes", stage.giant_nodes},
+          {"giant_edges", stage.giant_edges},
+          {"max_degree", point.max_degree},
+          {"eigenvalue", point.eigenvalue},
+          {"triangles", point.triangles},
+          {"reachable_pairs", stage.reachable_pairs}};
+}
+
+}  // namespace
+
+std::string summarise_fit(const FittedModel& fitted) {
+  constexpr std::size_t most_listed = 8;
+  const Model& model = fitted.model;
+  std::vector<Count> sorted = model.block_sizes;
+  std::ranges::sort(sorted);
+  const std::string sizes = sorted.size() <= most_listed
+                                ? fmt::format("{} nodes", fmt::join(model.block_sizes, ", "))
+                                : fmt::format("{} to {} nodes, median {}", sorted.front(),
+                                              sorted.back(), sorted[sorted.size() / 2]);
+  const double change = model.description_length / fitted.one_block_description_length - 1;
+  return fmt::format(
+      "{} of {}; log-likelihood {:.2f}; description length {:.1f} nats against {:.1f} for one "
+      "block ({:+.1f}%)",
+      counted(model.blocks(), "block"), sizes, model.log_likelihood, model.description_length,
+      fitted.one_block_description_length, std::isfinite(change) ? 100 * change : 0);
+}
+
+Record metrics_record(const std::string& file, const GraphMetrics& metrics) {
+  Record record{{"file", file},
+                {"directed", metrics.directed},
+                {"nodes", metrics.nodes},
+                {"edges", metrics.edges},
+                {"components", metrics.components}};
+  if (metrics.distances) {
+    record.push_back(
+        {"distances", std::string(name_of(distance_method_names, metrics.distances->method))});
+  }
+  record.push_back({"largest_component.nodes", metrics.largest_nodes});
+  record.push_back({"largest_component.edges", metrics.largest_edges});
+  for (const auto& [metric, value] : metrics.values) {
+    Field field{"largest_component." + std::string(name_of(metric_names, metric)), value};
+    if (is_whole_number(metric) && std::isfinite(value)) {
+      field.value = static_cast<std::uint64_t>(value);
+    }
+    record.push_back(std::move(field));
+  }
+  if (metrics.distances) add_distance_errors(record, *metrics.distances);
+  return record;
+}
+
+Record shatter_record(const std::string& file, const ShatterResult& result) {
+  const auto names = measures_of({}, result);
+  std::vector<Moments> moments(names.size());
+  for (const ShatterRun& run : result.runs) {
+    if (!run.point) continue;
+    const auto measures = measures_of(*run.point, result);
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      moments[index].add(measures[index].second);
+    }
+  }
+  Record record{{"file", file},
+                {"nodes", result.nodes},
+                {"edges", result.edges},
+                {"eigenvalue", result.eigenvalue},
+                {"distances", std::string(name_of(distance_method_names, result.distances))},
+                {"runs", result.runs.size()},
+                {"runs_with_peak", moments.front().count()}};
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    const std::string name = "shattering_point." + names[index].first;
+    record.push_back({name + ".mean", moments[index].mean()});
+    record.push_back({name + ".sd", moments[index].sd()});
+  }
+  return record;
+}
+
+std::vector<Record> curve_records(const std::string& file, const ShatterResult& result) {
+  std::vector<Record> records;
+  for (std::size_t index = 0; index < result.runs.size(); ++index) {
+    const ShatterRun& run = result.runs[index];
+    for (const Stage& stage : run.curve) {
+      records.push_back({{"file", file},
+                         {"run", index},
+                         {"edges", stage.edges},
+                         {"nodes", stage.nodes},
+                         {"effective_diameter", stage.effective_diameter},
+                         {"giant_nodes", stage.giant_nodes},
+                         {"giant_edges", stage.giant_edges},
+                         {"reachable_pairs", stage.reachable_pairs},
+                         {"is_peak", run.point && run.point->stage.edges == stage.edges}});
+    }
+  }
+  return records;
+}
+
+}  // namespace topoforge
