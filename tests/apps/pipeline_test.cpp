@@ -1,0 +1,115 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "support/catch.hpp"
+#include "support/shell.hpp"
+
+namespace topoforge::test {
+
+using nlohmann::json;
+
+TEST_CASE("graph-metrics gives the published figures of the karate club") {
+  const json result = json::parse(Shell().output_of("gzip <$DATA/karate.txt | graph-metrics"));
+  CHECK(result["file"] == "-");
+  CHECK(result["distances"] == "exact");
+  const json& largest = result["largest_component"];
+  CHECK(largest["edges"] == 78);
+  CHECK(largest["triangles"] == 45);
+  CHECK(largest["diameter"] == 5);
+  CHECK(largest["clustering"].get<double>() == Approx(0.5706385));
+  CHECK(largest["assortativity"].get<double>() == Approx(-0.4756131));
+  CHECK(largest["mean_path_length"].get<double>() == Approx(2.4081996));
+  CHECK(largest["eigenvalue"].get<double>() == Approx(6.7256977));
+}
+
+TEST_CASE("a fit piped through each sampler keeps the nodes and the direction") {
+  const Shell shell;
+  for (const std::string direction : {"directed", "undirected"}) {
+    shell.output_of(fmt::format("sbm-fit --{} $DATA/power.txt -o model.json.gz", direction));
+    for (const std::string method : {"sbm", "dcbm", "2k"}) {
+      const json result = json::parse(shell.output_of(fmt::format(
+          "sbm-generate --seed 1 --method {} <model.json.gz | graph-metrics --metrics size",
+          method)));
+      CHECK(result["directed"] == (direction == "directed"));
+      CHECK(result["nodes"] == 4941);
+      CHECK(result["edges"].get<double>() == Approx(6594).margin(method == "2k" ? 0 : 400));
+      CHECK((result["components"] == 1) == (method != "2k"));
+    }
+  }
+}
+
+TEST_CASE("one seed gives the same bytes at 1, 2 and 7 threads") {
+  const Shell shell;
+  shell.output_of("sbm-fit -k 3 --effort 0.1 --restarts 1 $DATA/as-22july06.txt -o model.json");
+  for (const char* command :
+       {"sbm-fit $DATA/as-22july06.txt --effort 0.5",
+        "sbm-fit --directed --model sbm $DATA/power.txt",
+        "sbm-fit -k 3 --search kl $DATA/karate.txt",
+        "sbm-fit -k 5 --restarts 3 --effort 0.5 $DATA/power.txt",
+        "sbm-generate --method dcbm --to gz model.json",
+        "sbm-generate --method 2k --swaps 2 model.json",
+        "graph-metrics $DATA/power.txt $DATA/karate.txt $DATA/as-22july06.txt",
+        "graph-metrics --directed --distances sampled $DATA/as-22july06.txt",
+        "graph-metrics --distances anf --replicates 3 $DATA/as-22july06.txt",
+        "shatter --runs 3 $DATA/power.txt"}) {
+    const auto at = [&](int threads) {
+      return shell.output_of(fmt::format("{} --seed 5 --threads {}", command, threads));
+    };
+    INFO(command);
+    const std::string serial = at(1);
+    CHECK((!serial.empty() && at(2) == serial && at(7) == serial));
+  }
+}
+
+TEST_CASE("a sample depends only on its seed and index, and a fresh seed is recorded") {
+  const Shell shell;
+  shell.output_of(R"(
+    sbm-fit -k 2 $DATA/karate.txt >model.json
+    sbm-generate --method dcbm --seed 9 -n 5 --out-dir all model.json
+    sbm-generate --method dcbm --seed 9 -n 2 --first 3 --out-dir part model.json
+    sbm-generate --method dcbm model.json >one
+    sbm-generate --method dcbm model.json >two
+    sbm-generate --method dcbm --seed $(sed -n 's/.*seed=\([0-9]*\).*/\1/p' one) model.json >again)");
+  CHECK(shell.output_of("ls part") == "sample-000003.txt\nsample-000004.txt\n");
+  CHECK(shell.read("part/sample-000004.txt") == shell.read("all/sample-000004.txt"));
+  CHECK(shell.output_of(
+            "for f in all/* one two; do grep -v '#' $f | cksum; done | sort -u | wc -l") == "7\n");
+  CHECK(shell.read("again") == shell.read("one"));
+  CHECK(shell.output_of(
+            "graph-metrics --format csv --metrics size all | cut -d, -f1,3 | sed -n '1p;6p'") ==
+        "file,nodes\nall/sample-000004.txt,34\n");
+}
+
+TEST_CASE("assignments restore the labels and the fit, and the model holds no label") {
+  const Shell shell;
+  shell.output_of(R"(
+    sed -E '/#/d; s/([0-9]+)/host\1/g' $DATA/karate.txt >graph
+    sbm-fit -k 3 graph --assignments blocks.tsv --plot blocks.svg >model.json
+    sbm-fit graph --partition blocks.tsv >again.json
+    sbm-generate --method 2k --labels blocks.tsv model.json >sample)");
+  CHECK(shell.read("blocks.tsv").starts_with("node\tblock\tid\n"));
+  CHECK(shell.read("blocks.svg").ends_with("</svg>\n"));
+  CHECK(shell.read("model.json").find("host") == std::string::npos);
+  CHECK(shell.read("again.json") == shell.read("model.json"));
+  const auto degrees = [&](const std::string& file) {
+    return shell.output_of("grep -v '#' " + file + " | tr ' ' '\\n' | sort | uniq -c");
+  };
+  CHECK(degrees("sample") == degrees("graph"));
+}
+
+TEST_CASE("shatter reports every measure, and a curve with one peak a run") {
+  const Shell shell;
+  const json result = json::parse(shell.output_of("shatter --curve curve.csv $DATA/power.txt"));
+  const json& point = result["shattering_point"];
+  for (const char* measure :
+       {"edges", "nodes", "edge_ratio", "node_ratio", "nodes_per_edge", "effective_diameter",
+        "giant_nodes", "giant_edges", "max_degree", "eigenvalue", "triangles", "reachable_pairs"}) {
+    CHECK(point.at(measure).at("sd") > 0);
+  }
+  CHECK(point["edge_ratio"]["mean"].get<double>() == Approx(0.684).margin(0.065));
+  CHECK(result["eigenvalue"].get<double>() == Approx(7.4830513));
+  CHECK(shell.output_of("grep -c true curve.csv") == "10\n");
+}
+
+}  // namespace topoforge::test

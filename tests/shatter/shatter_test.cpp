@@ -1,0 +1,84 @@
+#include "topoforge/shatter/shatter.hpp"
+
+#include "support/catch.hpp"
+#include "support/graphs.hpp"
+#include "topoforge/base/statistics.hpp"
+#include "topoforge/shatter/peak_search.hpp"
+
+namespace topoforge::test {
+namespace {
+
+/// The mean Es/Et and Ns/Nt over runs that must all have a peak.
+std::pair<double, double> ratios_of(const ShatterResult& result) {
+  Moments edges;
+  Moments nodes;
+  for (const ShatterRun& run : result.runs) {
+    edges.add(ratio(run.point.value().stage.edges, result.edges));
+    nodes.add(ratio(run.point.value().stage.nodes, result.nodes));
+  }
+  return {edges.mean(), nodes.mean()};
+}
+
+}  // namespace
+
+TEST_CASE("the search finds a peak before or after its start, in few stages") {
+  for (const double peak : {40.0, 7000.0, 612'345.0}) {
+    const auto spike = [=](std::size_t stage) {
+      return 5 + 80 / (1 + 10 * std::abs(std::log(static_cast<double>(stage) / peak)));
+    };
+    for (const std::size_t start : {std::size_t{5000}, std::size_t{900'000}}) {
+      const DiameterCurve curve = search_peak(1'000'000, start, spike);
+      CHECK(peak_of(curve)->first == Approx(peak).epsilon(0.003));
+      CHECK(curve.rbegin()->first == 1'000'000);
+      CHECK(curve.size() < 150);
+    }
+  }
+}
+
+TEST_CASE("the search ends on a curve that rises at every edge") {
+  const auto rising = [](std::size_t stage) { return static_cast<double>(stage); };
+  CHECK(search_peak(1'000'000'000, 1, rising).size() < 500);
+}
+
+TEST_CASE("a random graph shatters near n/2 edges and 0.63 n nodes by every method and start") {
+  Random random(1);
+  const EdgeList graph = random_graph(3000, 12'000, false, random);
+  for (const auto& [method, start] : {std::pair{DistanceMethod::exact, ShatterStart::eigenvalue},
+                                      {DistanceMethod::sampled, ShatterStart::proportional},
+                                      {DistanceMethod::anf, ShatterStart::eigenvalue}}) {
+    const auto [edges, nodes] =
+        ratios_of(shatter(graph, {.runs = 6, .start = start, .distances = method}));
+    CHECK(edges * 12'000 == Approx(1650).margin(160));
+    CHECK(nodes == Approx(0.665).margin(0.04));
+  }
+}
+
+TEST_CASE("a grid shatters near half its edges, and the Internet near a fiftieth") {
+  CHECK(ratios_of(shatter(grid_graph(50), {})).first == Approx(0.519).margin(0.023));
+  const auto [edges, nodes] = ratios_of(shatter(read_file("data/as-22july06.txt").graph, {}));
+  CHECK(edges == Approx(0.0224).margin(0.0034));
+  CHECK(nodes == Approx(0.063).margin(0.009));
+}
+
+TEST_CASE("the measures at the point are those of its stage") {
+  // Any two edges of a triangle are a path, and the third shortens it.
+  const ShatteringPoint point = shatter(complete_graph(3), {.runs = 1}).runs[0].point.value();
+  CHECK(point.stage.edges == 2);
+  CHECK(point.stage.nodes == 3);
+  CHECK(point.stage.giant_nodes == 3);
+  CHECK(point.stage.giant_edges == 2);
+  CHECK(point.stage.reachable_pairs == 3);
+  CHECK(point.stage.effective_diameter == Approx(1.7));
+  CHECK(point.max_degree == 2);
+  CHECK(point.eigenvalue == Approx(std::sqrt(2)));
+  CHECK(point.triangles == 0);
+}
+
+TEST_CASE("paths and stars have no shattering point") {
+  for (const EdgeList& graph :
+       {path_graph(2), path_graph(50), path_graph(3000), star_graph(40), star_graph(3000)}) {
+    for (const ShatterRun& run : shatter(graph, {.runs = 4}).runs) CHECK(!run.point);
+  }
+}
+
+}  // namespace topoforge::test
