@@ -10,7 +10,7 @@ target_compile_definitions(topoforge-tests PRIVATE
 target_compile_options(topoforge-tests PRIVATE -O1)
 target_link_libraries(topoforge-tests PRIVATE
   topoforge Catch2::Catch2 Eigen3::Eigen fmt::fmt hwy::hwy nlohmann_json::nlohmann_json)
-add_dependencies(topoforge-tests ${topoforge_tools})
+add_dependencies(topoforge-tests tools)
 
 include(Catch)
 catch_discover_tests(topoforge-tests PROPERTIES TIMEOUT 600)
