@@ -1,4 +1,5 @@
 #include "common/batch.hpp"
+#include "common/compare.hpp"
 #include "topoforge/measure/metrics.hpp"
 #include "topoforge/report/results.hpp"
 
@@ -9,7 +10,8 @@ using namespace topoforge::app;
 
 constexpr const char* examples = R"(  graph-metrics as.txt.gz
   graph-metrics --metrics clustering,mean_path_length --format csv samples/
-  sbm-generate --method dcbm model.json | graph-metrics
+  graph-metrics --reference as.txt.gz faithful-samples/ 2k-samples/
+  sbm-fit as.txt.gz | sbm-generate | graph-metrics --reference as.txt.gz
 )";
 
 std::set<Metric> parse_metrics(std::string_view list) {
@@ -36,10 +38,15 @@ int main(int argc, char** argv) {
               options.distances.method, distance_method_names);
   tool.number("--replicates", "Independent estimates to average for sampled and anf distances",
               options.distances.replicates, 2, 100'000);
+  std::string reference;
+  tool.path("--reference", "ORIGINAL", "Compare the inputs with it; a directory is one ensemble",
+            reference);
+  tool.excludes("--reference", {"--metrics"});
   Batch batch(tool);
 
   return tool.run(argc, argv, [&] {
     options.distances.seed = tool.analysis_seed();
+    if (!reference.empty()) return compare_ensembles(batch, reference, options.distances);
     return batch.run(
         "measuring", [&](const std::string& path, EdgeList graph, const Progress& progress) {
           MetricOptions own = options;

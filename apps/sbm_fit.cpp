@@ -12,7 +12,7 @@ namespace {
 using namespace topoforge;
 using namespace topoforge::app;
 
-constexpr const char* examples = R"(  sbm-fit as.txt.gz -o model.json
+constexpr const char* examples = R"(  sbm-fit as.txt.gz -o model.json --plot blocks.svg
   sbm-fit -k 4 --model sbm --assignments blocks.tsv hot.txt | sbm-generate --method dcbm
   sbm-fit --directed --columns src,dst --partition subnets.tsv flows.csv
 )";
@@ -77,7 +77,7 @@ int main(int argc, char** argv) {
     const auto assignments = optional_output(assignments_path);
     const auto plot = optional_output(plot_path);
 
-    const auto [graph, labels, notes] = load_graph(graph_path, reading);
+    const auto [graph, labels, notes, is_numbered] = load_graph(graph_path, reading);
     if (graph.edges.empty()) throw DataError(input_name(graph_path), "the graph has no edges");
     search.seed = tool.analysis_seed();
     search.progress = progress_line("fitting");

@@ -11,23 +11,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Replaces each directory by its files in the order of their names, leaving out hidden ones. A
-/// directory without any stays, so that it is reported as a bad input.
-std::vector<std::string> expand_directories(const std::vector<std::string>& paths) {
+/// A directory's files in the order of their names, without hidden ones. Anything else, and a
+/// directory without files, stands for itself.
+std::vector<std::string> files_of(const std::string& path) {
   std::vector<std::string> files;
-  for (const std::string& path : paths) {
-    std::vector<std::string> inside;
-    std::error_code error;
-    for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
-      if (!entry.is_directory(error) && !entry.path().filename().string().starts_with('.')) {
-        inside.push_back(entry.path());
-      }
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
+    if (!entry.is_directory(error) && !entry.path().filename().string().starts_with('.')) {
+      files.push_back(entry.path());
     }
-    std::ranges::sort(inside);
-    if (inside.empty() || path == "-") inside = {path};
-    files.insert(files.end(), inside.begin(), inside.end());
   }
-  return files;
+  std::ranges::sort(files);
+  return files.empty() || path == "-" ? std::vector{path} : files;
 }
 
 }  // namespace
@@ -39,54 +34,74 @@ Batch::Batch(Tool& tool) : tool_(tool) {
   tool.reads_graphs(read_options);
 }
 
-int Batch::run(const std::string& activity, const Analyse& analyse) const {
-  const std::vector<std::string> paths =
-      expand_directories(inputs_.empty() ? std::vector{tool_.input_path("")} : inputs_);
-  check_distinct(paths, {tool_.output, details_path});
-  Output output(tool_.output);
-  const auto details = optional_output(details_path);
-  const ResultFormat format =
-      format_.value_or(output.is_terminal() ? ResultFormat::table : ResultFormat::json);
+std::vector<BatchItem> Batch::items(std::vector<std::string> other_inputs) const {
+  std::vector<BatchItem> items;
+  for (const std::string& argument :
+       inputs_.empty() ? std::vector{tool_.input_path("")} : inputs_) {
+    for (const std::string& path : files_of(argument)) {
+      items.push_back({argument, path});
+      other_inputs.push_back(path);
+    }
+  }
+  check_distinct(other_inputs, {tool_.output, details_path});
+  return items;
+}
 
+int Batch::for_each_graph(const std::vector<BatchItem>& items, const std::string& activity,
+                          const Work& work) const {
   const Progress progress = progress_line(activity);
   const Progress silent;
-  ProgressCounter counter(paths.size() > 1 ? progress : silent, paths.size());
-  const auto analyse_one = [&](std::size_t index) -> std::variant<Analysis, std::string> {
-    std::string place;  // The reader's own errors name the file already.
+  ProgressCounter counter(items.size() > 1 ? progress : silent, items.size());
+  int status = exit_success;
+  const auto start = [&](std::size_t index) -> std::function<void()> {
+    const std::string name = input_name(items[index].path);
+    std::string failure;  // The reader's own errors name the file already.
     try {
-      EdgeList graph = load_graph(paths[index], read_options).graph;
-      place = input_name(paths[index]) + ": ";
-      return analyse(paths[index], std::move(graph), paths.size() > 1 ? silent : progress);
+      LoadedGraph graph = load_graph(items[index].path, read_options);
+      failure = name + ": ";
+      return work(index, std::move(graph), items.size() > 1 ? silent : progress);
     } catch (const DataError& error) {
-      return place + error.what();
+      failure += error.what();
     } catch (const std::bad_alloc&) {
-      return input_name(paths[index]) + ": out of memory";
+      failure = name + ": out of memory";
     }
+    return [&status, failure] {
+      say_error(failure);
+      status = exit_bad_data;
+    };
   };
+  parallel_in_order(items.size(), 4 * thread_count(), start,
+                    [&](std::size_t /*index*/, const std::function<void()>& finish) {
+                      clear_progress_line();
+                      finish();
+                      counter.advance();
+                    });
+  return status;
+}
 
-  std::size_t written = 0;
-  const auto write_one = [&](std::size_t /*index*/, std::variant<Analysis, std::string>&& outcome) {
-    if (const auto* analysis = std::get_if<Analysis>(&outcome)) {
-      clear_progress_line();
-      output.write(format_record(analysis->result, format, written == 0));
-      std::string rows;
-      for (const Record& row : analysis->details) {
-        rows += format_record(row, ResultFormat::csv, written == 0 && rows.empty());
-      }
-      if (details) details->write(rows);
-      ++written;
-    } else {
-      say_error(std::get<std::string>(outcome));
-    }
-    counter.advance();
+int Batch::run(const std::string& activity, const Analyse& analyse) const {
+  const std::vector<BatchItem> inputs = items();
+  Output output(tool_.output);
+  const auto details = optional_output(details_path);
+  bool is_first = true;
+  const auto write = [&](const Analysis& analysis) {
+    output.write(format_record(analysis.result, format_for(output), is_first));
+    std::string rows;
+    for (const Record& row : analysis.details)
+      rows += format_record(row, ResultFormat::csv, is_first && rows.empty());
+    if (details) details->write(rows);
+    is_first = false;
   };
-  parallel_in_order(paths.size(), 4 * thread_count(), analyse_one, write_one);
-
-  if (written > 0) {
-    if (details) details->commit();
-    output.commit();
-  }
-  return written == paths.size() ? exit_success : exit_bad_data;
+  const int status = for_each_graph(
+      inputs, activity, [&](std::size_t index, LoadedGraph loaded, const Progress& progress) {
+        return [&, analysis = analyse(inputs[index].path, std::move(loaded.graph), progress)] {
+          write(analysis);
+        };
+      });
+  if (is_first) return status;
+  if (details) details->commit();
+  output.commit();
+  return status;
 }
 
 }  // namespace topoforge::app

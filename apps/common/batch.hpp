@@ -10,13 +10,20 @@
 
 namespace topoforge::app {
 
+struct BatchItem {
+  /// As the user gave it: the path, or its directory.
+  std::string argument;
+  std::string path;
+};
+
 struct Analysis {
   Record result;
   /// Rows for the CSV file at Batch::details_path.
   std::vector<Record> details;
 };
 
-/// Runs an analysis over many graphs at once, and writes a result for each in their order.
+/// Works on many graphs at once, and hands the results on in the order of the inputs. A bad input
+/// is reported and the rest still run.
 class Batch {
  public:
   /// Adds the inputs, --format and the options for reading graphs to the tool.
@@ -24,9 +31,22 @@ class Batch {
 
   using Analyse =
       std::function<Analysis(const std::string& path, EdgeList graph, const Progress& progress)>;
-
-  /// A bad input is reported and the rest still run. Returns the exit status.
+  /// Writes a result for each graph, and returns the exit status.
   [[nodiscard]] int run(const std::string& activity, const Analyse& analyse) const;
+
+  // The parts of run(), for results that are not one to a graph:
+
+  /// Throws a UsageError if an output would replace one of them, or of `other_inputs`.
+  [[nodiscard]] std::vector<BatchItem> items(std::vector<std::string> other_inputs = {}) const;
+  /// `work` runs in parallel, and what it returns runs in order. Returns the exit status.
+  using Work = std::function<std::function<void()>(std::size_t index, LoadedGraph graph,
+                                                   const Progress& progress)>;
+  [[nodiscard]] int for_each_graph(const std::vector<BatchItem>& items, const std::string& activity,
+                                   const Work& work) const;
+  [[nodiscard]] const std::string& output_path() const { return tool_.output; }
+  [[nodiscard]] ResultFormat format_for(const Output& output) const {
+    return format_.value_or(output.is_terminal() ? ResultFormat::table : ResultFormat::json);
+  }
 
   ReadOptions read_options;
   /// Empty if no details are wanted.

@@ -16,6 +16,8 @@ class GraphOutput {
   /// Adds --to, -n, --first and --out-dir to the tool.
   explicit GraphOutput(Tool& tool);
 
+  [[nodiscard]] std::size_t count() const { return count_; }
+
   /// Throws a UsageError if the options do not fit each other or would replace an input.
   void check(const std::vector<std::string>& inputs) const;
 

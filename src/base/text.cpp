@@ -1,5 +1,6 @@
 #include "topoforge/base/text.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 namespace topoforge {
@@ -27,14 +28,16 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string printable(std::string_view text) {
+  std::string shown(text);
+  std::ranges::replace_if(
+      shown, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, ' ');
+  return shown;
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 60;
-  std::string shown = "'";
-  for (const char byte : text.substr(0, longest)) {
-    const bool is_control = static_cast<unsigned char>(byte) < ' ' || byte == '\x7f';
-    shown += is_control ? ' ' : byte;
-  }
-  return shown + (text.size() > longest ? "...'" : "'");
+  return "'" + printable(text.substr(0, longest)) + (text.size() > longest ? "...'" : "'");
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {

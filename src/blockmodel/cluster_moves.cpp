@@ -8,49 +8,65 @@
 namespace topoforge {
 namespace {
 
-/// One round of local moving by modularity within blocks: each unit that is still alone joins the
-/// cluster that it is most tied to for that cluster's size.
-Partition cluster_within_blocks(const UnitGraph& graph, const Partition& blocks, Random& random) {
-  const Groups<Count> members = group_indices(blocks.block_of, blocks.blocks);
-  std::vector<Count> cluster_of = Partition::singletons(graph.size()).block_of;
-  std::vector<float> volume(graph.size());
-  std::vector<std::uint8_t> is_alone(graph.size(), 1);
-  for (Count unit = 0; unit < graph.size(); ++unit) {
-    volume[unit] = static_cast<float>(graph.totals[unit].ends());
+/// One round of local moving within blocks: each unit that is still alone joins the cluster that
+/// it is most tied to for that cluster's size. Threads may work on different blocks at once.
+class Clustering {
+ public:
+  Clustering(const UnitGraph& graph, const Partition& blocks)
+      : graph_(graph),
+        blocks_(blocks),
+        cluster_of_(Partition::singletons(graph.size()).block_of),
+        volume_(graph.size()),
+        is_alone_(graph.size(), 1) {
+    std::ranges::transform(graph.totals, volume_.begin(), &Totals::ends);
   }
+
+  void visit(Count unit, TallySheet& sheet, Random& random) {
+    if (is_alone_[unit] == 0) return;
+    const Count elsewhere = graph_.size();
+    sheet.start(std::size_t{elsewhere} + 1);
+    sheet.add(graph_.arcs[unit], [&, block = blocks_.block_of[unit]](Count end) {
+      const Count other = graph_.ends.owner(end);
+      return blocks_.block_of[other] == block ? cluster_of_[other] : elsewhere;
+    });
+    double best_tie = 0;
+    for (const auto [cluster, count] : sheet.finish()) {
+      const double tie = cluster == elsewhere ? 0 : count * (1 + random.unit()) / volume_[cluster];
+      if (tie <= best_tie) continue;
+      best_tie = tie;
+      cluster_of_[unit] = cluster;
+    }
+    if (cluster_of_[unit] == unit) return;
+    volume_[cluster_of_[unit]] += volume_[unit];
+    is_alone_[cluster_of_[unit]] = 0;
+  }
+
+  Partition finish() && { return Partition::from_labels(std::move(cluster_of_)); }
+
+ private:
+  const UnitGraph& graph_;
+  const Partition& blocks_;
+  std::vector<Count> cluster_of_;
+  std::vector<double> volume_;
+  std::vector<std::uint8_t> is_alone_;
+};
+
+Partition cluster_within_blocks(const UnitGraph& graph, const Partition& blocks, Random& random) {
+  Groups<Count> members = group_indices(blocks.block_of, blocks.blocks);
+  Clustering clustering(graph, blocks);
   std::vector<TallySheet> sheets(thread_count());
   const Seed seed = random();
   const std::size_t per_chunk =
-      std::max<std::size_t>(1, (std::size_t{blocks.blocks} << 13) / (graph.arcs.values.size() + 1));
+      1 + (std::size_t{blocks.blocks} << 13) / (graph.arcs.values.size() + 1);
   parallel_chunks(blocks.blocks, per_chunk, [&](std::size_t begin, std::size_t end) {
     TallySheet& sheet = sheets[thread_index()];
-    const Count elsewhere = graph.size();
     for (std::size_t block = begin; block < end; ++block) {
       Random own_random(derive_seed(seed, block));
-      std::vector<Count> order(members[block].begin(), members[block].end());
-      own_random.shuffle(order);
-      for (const Count unit : order) {
-        if (is_alone[unit] == 0) continue;
-        sheet.start(std::size_t{elsewhere} + 1);
-        sheet.add(graph.arcs[unit], [&](Count arc_end) {
-          const Count other = graph.ends.owner(arc_end);
-          return blocks.block_of[other] == block ? cluster_of[other] : elsewhere;
-        });
-        float best_tie = 0;
-        for (const auto [cluster, count] : sheet.finish()) {
-          if (cluster == elsewhere) continue;
-          const float tie = static_cast<float>(count * (1 + own_random.unit())) / volume[cluster];
-          if (tie <= best_tie) continue;
-          best_tie = tie;
-          cluster_of[unit] = cluster;
-        }
-        if (cluster_of[unit] == unit) continue;
-        volume[cluster_of[unit]] += volume[unit];
-        is_alone[cluster_of[unit]] = 0;
-      }
+      own_random.shuffle(members[block]);
+      for (const Count unit : members[block]) clustering.visit(unit, sheet, own_random);
     }
   });
-  return Partition::from_labels(std::move(cluster_of));
+  return std::move(clustering).finish();
 }
 
 }  // namespace

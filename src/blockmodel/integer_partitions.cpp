@@ -24,8 +24,10 @@ void allow_part(std::vector<double>& ways, Count part) {
 double debye_integral(double v) {
   double integral = std::numbers::pi * std::numbers::pi / 6;
   const double decay = std::exp(-v);
-  double power = decay;
-  for (int term = 1; power > 1e-12; ++term, power *= decay) {
+  const auto terms = static_cast<int>(28 / v);  // Until they fall below 1e-12.
+  double power = 1;
+  for (int term = 1; term <= terms; ++term) {
+    power *= decay;
     integral -= power * (v + 1.0 / term) / term;
   }
   return integral;

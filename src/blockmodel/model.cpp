@@ -26,6 +26,20 @@ std::vector<DegreeRun> runs_of(const Groups<NodeId>& blocks, const Degrees& degr
   return runs;
 }
 
+/// The single nodes' runs in the given order, with neighbours that are alike joined.
+std::vector<NodeRun> join_runs(std::span<const NodeRun> singles, std::span<const NodeId> order,
+                               bool with_layers) {
+  std::vector<NodeRun> runs;
+  for (const NodeId node : order) {
+    NodeRun run = singles[node];
+    if (!with_layers) run.coreness = run.layer = 0;
+    run.nodes = runs.empty() ? 0 : runs.back().nodes;
+    if (runs.empty() || runs.back() != run) runs.emplace_back(run).nodes = 0;
+    ++runs.back().nodes;
+  }
+  return runs;
+}
+
 }  // namespace
 
 Degrees expand_runs(std::span<const DegreeRun> runs) {
@@ -74,11 +88,14 @@ FittedModel build_model(const EdgeList& graph, const Partition& partition, Model
   const Degrees simple_degrees = count_degrees(simple);
   const Degrees degrees = is_multigraph ? count_degrees(graph) : simple_degrees;
 
+  Structure structure = measure_structure(simple, partition);
+
   Groups<NodeId> blocks = group_indices(partition.block_of, partition.blocks);
   parallel_for(blocks.size(), [&](std::size_t block) {
     std::ranges::stable_sort(blocks[block], std::greater(), [&](NodeId node) {
-      return std::pair(pack_key(degrees.out[node], degrees.in[node]),
-                       pack_key(simple_degrees.out[node], simple_degrees.in[node]));
+      const NodeRun& run = structure.runs[node];
+      return std::array{degrees.out[node], degrees.in[node], run.group, run.two_way,
+                        run.outgoing,      run.incoming,     run.layer};
     });
   });
 
@@ -94,7 +111,12 @@ FittedModel build_model(const EdgeList& graph, const Partition& partition, Model
   for (BlockId block = 0; block < blocks.size(); ++block) {
     model.block_sizes.push_back(blocks.size_of(block));
   }
-  if (is_multigraph) model.simple_degrees = runs_of(blocks, simple_degrees);
+  // A huge graph has so many layers that they would make up most of the file, and tell little.
+  constexpr std::size_t most_runs_with_layers = 50'000;
+  std::vector<NodeRun> runs = join_runs(structure.runs, blocks.values, true);
+  if (runs.size() > most_runs_with_layers) runs = join_runs(structure.runs, blocks.values, false);
+  structure.runs = std::move(runs);
+  model.structure = std::move(structure);
 
   const double repeats = is_multigraph ? description_length_of_repeats(graph) : 0;
   model.log_likelihood = log_likelihood(model);

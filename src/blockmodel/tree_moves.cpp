@@ -22,8 +22,8 @@ class TreeMove {
     const double before = state_.counts.score();
     steps_.clear();
     move(root, block, false);
-    for (std::size_t done = 0; done < steps_.size(); ++done) {
-      const Count parent = steps_[done].unit;
+    for (std::size_t done = 0; done < steps_.size();) {  // The list grows meanwhile.
+      const Count parent = steps_[done++].unit;
       for (const Count child : children_[parent]) {
         // A leaf can tell at once whether it gains. Any other child waits for its own children.
         move(child, draw_block_for(child, parent), children_.size_of(child) == 0);

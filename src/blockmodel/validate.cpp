@@ -71,19 +71,88 @@ void check_blocks(const Model& model) {
   }
 }
 
+/// The runs must give each node of `degrees` its block, and no more edges than it has there.
+void check_runs(const Model& model) {
+  const std::vector<NodeRun>& runs = model.structure.runs;
+  std::size_t next = 0;
+  Sum unmatched = 0;
+  const auto by_block = model.runs_by_block();
+  for (BlockId block = 0; block < model.blocks(); ++block) {
+    for (const auto [nodes, out, in] : by_block[block]) {
+      for (Sum left = nodes; left > 0;) {
+        require(unmatched > 0 || next < runs.size(), "structure.nodes lists too few nodes");
+        if (unmatched == 0) unmatched = runs[next++].nodes;
+        const NodeRun& run = runs[next - 1];
+        require(run.nodes > 0 && run.group < model.structure.groups.size() &&
+                    model.structure.groups[run.group].block == block &&
+                    Sum{run.two_way} + run.outgoing <= out &&
+                    Sum{run.two_way} + run.incoming <= in && run.coreness <= run.degree(),
+                "structure.nodes does not match the blocks and degrees");
+        const Sum both = std::min(left, unmatched);
+        left -= both;
+        unmatched -= both;
+      }
+    }
+  }
+  require(unmatched == 0 && next == runs.size(), "structure.nodes lists too many nodes");
+}
+
+void check_links(const Model& model) {
+  const Structure& structure = model.structure;
+  const std::vector<Group>& groups = structure.groups;
+  check_pairs(structure.two_way_links, false, "structure.two_way_links");
+  check_pairs(structure.one_way_links, true, "structure.one_way_links");
+  require(model.directed || structure.one_way_links.empty(),
+          "it is undirected but has one-way links");
+  std::vector<std::array<Sum, all_roles.size()>> ends(groups.size());
+  std::map<Edge, Sum> block_edges;
+  for (const auto [source, target, count] : model.block_edges)
+    block_edges[{source, target}] = count;
+  const auto add_links = [&](const CountedEdge& pair, Role from, Role to) {
+    require(std::max(pair.source, pair.target) < groups.size() &&
+                groups[pair.source].part == groups[pair.target].part,
+            "its links must join groups of one part");
+    ends[pair.source][from] += pair.count;
+    ends[pair.target][to] += pair.count;
+    Sum& left = block_edges[canonical({groups[pair.source].block, groups[pair.target].block},
+                                      model.directed)];
+    require(left >= pair.count, "it has more links than block_edges has edges");
+    left -= pair.count;
+  };
+  for (const CountedEdge& pair : structure.two_way_links) add_links(pair, two_way, two_way);
+  for (const CountedEdge& pair : structure.one_way_links) add_links(pair, outgoing, incoming);
+  for (const NodeRun& run : structure.runs) {
+    for (const Role role : all_roles) ends[run.group][role] -= Sum{run.nodes} * run.links(role);
+  }
+  require(std::ranges::count(ends, decltype(ends)::value_type{}) == std::ssize(ends),
+          "its links do not match the degrees of structure.nodes");
+}
+
+void check_targets(const Model& model) {
+  const Targets& targets = model.structure.targets;
+  const auto is_proper = [&](const DegreeProfile& profile) {
+    return profile.degree > 0 && profile.neighbour_degree >= 1 &&
+           profile.neighbour_degree <= model.nodes && profile.triangles >= 0 &&
+           profile.triangles <= model.edges;
+  };
+  require(std::ranges::all_of(targets.by_degree, is_proper) &&
+              std::ranges::is_sorted(targets.by_degree, {}, &DegreeProfile::degree) &&
+              targets.by_degree.empty() == model.joint_degrees.empty() &&
+              std::abs(targets.assortativity) <= 1 + 1e-9 && targets.clustering >= 0 &&
+              targets.clustering <= 1 && targets.mean_path_length >= 0 && targets.closeness >= 0,
+          "structure.targets holds a figure that no graph has");
+}
+
 void check_joint_degrees(const Model& model) {
   struct DegreeClass {
     Sides nodes{};
     Sides ends{};
   };
   std::map<Count, DegreeClass> classes;
-  Sum nodes = 0;
-  for (const auto [count, out, in] : model.degrees_if_simple()) {
-    nodes += count;
-    classes[out].nodes[0] += count;
-    classes[in].nodes[1] += count;
+  for (const NodeRun& run : model.structure.runs) {
+    classes[run.two_way + run.outgoing].nodes[0] += run.nodes;
+    classes[run.two_way + run.incoming].nodes[1] += run.nodes;
   }
-  require(nodes == model.nodes, "simple_degrees must list every node");
 
   check_pairs(model.joint_degrees, model.directed, "joint_degrees");
   Sum edges = 0;
@@ -110,6 +179,9 @@ void validate(const Model& model) {
   require(model.components > 0 && model.components <= model.nodes,
           "components must be from 1 to nodes");
   check_blocks(model);
+  check_runs(model);
+  check_links(model);
+  check_targets(model);
   check_joint_degrees(model);
 }
 

@@ -5,70 +5,64 @@
 
 namespace topoforge {
 
-EdgeSwapper::EdgeSwapper(EdgeList& graph, std::span<const Count> source_class,
-                         std::span<const Count> target_class)
-    : edges_(graph.edges),
-      directed_(graph.directed),
-      source_class_(source_class),
-      target_class_(target_class),
-      target_offset_(directed_ ? std::size_t{std::ranges::max(source_class)} + 1 : 0),
-      ends_by_class_(
-          group_by_key<End>(edges_.size(), target_offset_ + std::ranges::max(target_class) + 1,
-                            [&](std::size_t index, const auto& emit) {
-                              emit(source_class[edges_[index].source], static_cast<End>(2 * index));
-                              emit(target_offset_ + target_class[edges_[index].target],
-                                   static_cast<End>(2 * index + 1));
-                            })),
-      present_(edges_.size(), directed_) {
-  constexpr std::size_t lookahead = 16;
-  for (std::size_t index = 0; index < edges_.size(); ++index) {
-    present_.prefetch(edges_[std::min(index + lookahead, edges_.size() - 1)]);
-    present_.insert(edges_[index]);
-  }
+EdgeSwapper::EdgeSwapper(EdgeList& graph, const EndClasses& classes)
+    : graph_(graph),
+      edges_(graph.edges),
+      classes_(classes),
+      present_(edges_.size(), graph.directed) {
+  const auto list_ends = [&] {
+    const std::size_t top =
+        std::max(std::ranges::max(classes.of_source), std::ranges::max(classes.of_target));
+    ends_by_class_ =
+        group_by_key<End>(end_count(), 3 * (top + 1), [&](std::size_t end, const auto& emit) {
+          emit(class_of(static_cast<End>(end)), static_cast<End>(end));
+        });
+  };
+  const auto fill_set = [&] {
+    constexpr std::size_t lookahead = 24;
+    for (Count index = 0; index < edges_.size(); ++index) {
+      present_.prefetch(edges_[std::min(index + lookahead, edges_.size() - 1)]);
+      if (!present_.insert(edges_[index]) || edges_[index].source == edges_[index].target)
+        flaws_.push_back(index);
+    }
+  };
+  parallel_for(2, [&](std::size_t task) { task == 0 ? fill_set() : list_ends(); });
 }
 
-bool EdgeSwapper::try_swap(End first, End second) {
+void EdgeSwapper::swap(End first, End second) {
   const Edge new_first = with_node(first, node_at(second));
   const Edge new_second = with_node(second, node_at(first));
-  if (is_flawed(new_first) || is_flawed(new_second)) return false;
   present_.erase(std::exchange(edges_[first / 2], new_first));
   present_.erase(std::exchange(edges_[second / 2], new_second));
   present_.insert(new_first);
   present_.insert(new_second);
-  return true;
 }
 
 int EdgeSwapper::rotate(std::span<const End> ends) {
   int change = 0;
   for (const End end : ends) {
     present_.erase(edges_[end / 2]);
-    change -= int{is_flawed(edges_[end / 2])};
+    change -= is_flawed(edges_[end / 2]) ? 1 : 0;
   }
-  for (std::size_t index = 1; index < ends.size(); ++index) {
-    std::swap(node_at(ends[index - 1]), node_at(ends[index]));
-  }
-  for (const End end : ends) {
-    change += int{is_flawed(edges_[end / 2])};
-    present_.insert(edges_[end / 2]);
+  const NodeId first_node = node_at(ends.front());
+  for (std::size_t index = 0; index < ends.size(); ++index) {
+    const NodeId node = index + 1 < ends.size() ? node_at(ends[index + 1]) : first_node;
+    const Edge edge = edges_[ends[index] / 2] = with_node(ends[index], node);
+    change += !present_.insert(edge) || edge.source == edge.target ? 1 : 0;
   }
   return change;
 }
 
 bool EdgeSwapper::is_flaw(Count edge) {
   present_.erase(edges_[edge]);
-  const bool flawed = is_flawed(edges_[edge]);
-  present_.insert(edges_[edge]);
-  return flawed;
+  return !present_.insert(edges_[edge]) || edges_[edge].source == edges_[edge].target;
 }
 
-bool EdgeSwapper::make_simple(Random& random) {
-  std::vector<Count> flaws;
-  for (Count edge = 0; edge < edges_.size(); ++edge) {
-    if (is_flaw(edge)) flaws.push_back(edge);
-  }
-  const std::size_t budget = 1'000'000 + 100 * edges_.size();
-  for (std::size_t attempt = 0; !flaws.empty(); ++attempt) {
-    if (attempt == budget) return false;
+std::vector<Count> EdgeSwapper::make_simple(Random& random) {
+  std::vector<Count> flaws = std::move(flaws_);
+  const std::size_t budget =
+      3'000'000 + 10 * edges_.size() + 1000 * std::min<std::size_t>(flaws.size(), 30'000);
+  for (std::size_t attempt = 0; !flaws.empty() && attempt < budget; ++attempt) {
     const std::size_t place = random.below(flaws.size());
     const Count edge = flaws[place];
     if (!is_flaw(edge)) {
@@ -76,12 +70,17 @@ bool EdgeSwapper::make_simple(Random& random) {
       flaws.pop_back();
       continue;
     }
-    // Some swaps are made elsewhere, or only move the flaw, since that can open a way out.
-    const End first = attempt % 4 == 3 ? random.below(static_cast<End>(2 * edges_.size()))
-                                       : 2 * edge + random.below(2U);
-    const std::array ends{first, random.pick(class_of(first))};
+    // Some swaps are made beside the flaw, or only move it, since that can open a way out. Now
+    // and then one may even add a flaw.
+    End first = 2 * edge + random.below(2U);
+    if (attempt % 2 == 1) {
+      const std::span<const End> beside =
+          ends_by_class_[class_of(first) / 3 * 3 + random.below(3U)];
+      if (!beside.empty()) first = random.pick(beside) ^ random.below(2U);
+    }
+    const std::array ends{first, random_peer(first, random)};
     if (ends[0] / 2 == ends[1] / 2) continue;
-    if (rotate(ends) > 0) {
+    if (rotate(ends) > (random.below(256 + 16 * edges_.size()) == 0 ? 1 : 0)) {
       rotate(ends);
       continue;
     }
@@ -89,7 +88,8 @@ bool EdgeSwapper::make_simple(Random& random) {
       if (end / 2 != edge && is_flaw(end / 2)) flaws.push_back(end / 2);
     }
   }
-  return true;
+  std::erase_if(flaws, [&](Count edge) { return !is_flaw(edge); });
+  return flaws;
 }
 
 void EdgeSwapper::randomise(std::size_t attempts, Random& random) {
@@ -101,11 +101,11 @@ void EdgeSwapper::randomise(std::size_t attempts, Random& random) {
   std::array<const End*, batch> seconds{};
   for (std::size_t done = 0; done < attempts; done += batch) {
     for (End& first : firsts) {
-      first = random.below(static_cast<End>(2 * edges_.size()));
+      first = random.below(end_count());
       prefetch_line(&edges_[first / 2]);
     }
     for (std::size_t index = 0; index < batch; ++index) {
-      const std::span<const End> peers = class_of(firsts[index]);
+      const std::span<const End> peers = ends_by_class_[class_of(firsts[index])];
       seconds[index] = &peers[random.below(peers.size())];
       prefetch_line(seconds[index]);
     }
@@ -118,12 +118,14 @@ void EdgeSwapper::randomise(std::size_t attempts, Random& random) {
       present_.prefetch(edges_[first / 2]);
       present_.prefetch(edges_[second / 2]);
     }
-    for (std::size_t index = 0; index < batch; ++index) try_swap(firsts[index], *seconds[index]);
+    for (std::size_t index = 0; index < batch; ++index) {
+      if (allows(firsts[index], *seconds[index])) swap(firsts[index], *seconds[index]);
+    }
 
     // No swap of two ends can reverse a directed triangle, but a rotation of three can.
-    if (!directed_) continue;
-    const End first = random.below(static_cast<End>(2 * edges_.size()));
-    const std::array ends{first, random.pick(class_of(first)), random.pick(class_of(first))};
+    if (!graph_.directed) continue;
+    const End first = random.below(end_count());
+    const std::array ends{first, random_peer(first, random), random_peer(first, random)};
     if (ends[0] == ends[1] || ends[1] == ends[2] || ends[0] == ends[2]) continue;
     if (rotate(ends) > 0) rotate(std::array{ends[2], ends[1], ends[0]});
   }

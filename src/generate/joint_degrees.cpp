@@ -94,17 +94,18 @@ EdgeList construct(const Model& model, const Degrees& degrees, Random& random) {
 
 }  // namespace
 
-EdgeList draw_with_joint_degrees(const Model& model, std::size_t swaps_per_edge, Seed seed) {
+EdgeList draw_with_joint_degrees(const Model& model, double swaps_per_edge, Seed seed) {
   Random random(seed);
-  const Degrees degrees = expand_runs(model.degrees_if_simple());
+  const Degrees degrees = simple_degrees(model.structure);
   EdgeList graph = construct(model, degrees, random);
-  EdgeSwapper swapper(graph, degrees.out, degrees.in);
-  if (model.directed && !swapper.make_simple(random)) {
+  EdgeSwapper swapper(graph, {degrees.out, degrees.in, model.directed ? 0 : graph.edges.size()});
+  if (!swapper.make_simple(random).empty()) {
     throw DataError("found no graph without loops that has the model's joint degrees");
   }
   // A tiny graph refuses most swaps, and extra ones cost it nothing.
   constexpr std::size_t least_edges = 100;
-  swapper.randomise(swaps_per_edge * std::max(graph.edges.size(), least_edges), random);
+  const auto edges = static_cast<double>(std::max(graph.edges.size(), least_edges));
+  swapper.randomise(static_cast<std::size_t>(swaps_per_edge * edges), random);
   return graph;
 }
 

@@ -12,9 +12,10 @@ struct WeightedRun {
 
 /// Vose's construction, in whole numbers: every cell holds exactly the total weight once each
 /// run's weight is multiplied by the number of cells.
-void append_alias_table(std::vector<WeightedRun> runs, Buffer<Cell>& cells) {
+void append_alias_table(const std::vector<WeightedRun>& runs, Buffer<Cell>& cells) {
   std::uint64_t total = 0;
   for (const WeightedRun& run : runs) total += run.weight;
+  if (total == 0) return;
   std::vector<WeightedRun> light;
   std::vector<WeightedRun> heavy;
   const auto file = [&](const WeightedRun& run) {
@@ -50,7 +51,7 @@ NodeWeights::NodeWeights(const Model& model, ModelKind kind) {
         if (weight > 0) runs.push_back({{first, nodes}, weight * nodes});
         first += nodes;
       }
-      append_alias_table(std::move(runs), tables_.values);
+      append_alias_table(runs, tables_.values);
       tables_.starts.push_back(static_cast<Count>(tables_.values.size()));
     }
     block_start += model.block_sizes[block];

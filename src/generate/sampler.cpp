@@ -1,5 +1,6 @@
 #include "topoforge/generate/sampler.hpp"
 
+#include "topoforge/generate/exact.hpp"
 #include "topoforge/generate/joint_degrees.hpp"
 #include "topoforge/generate/merge_components.hpp"
 #include "topoforge/generate/poisson.hpp"
@@ -11,6 +12,8 @@ namespace {
 constexpr std::size_t most_draws = 200;
 constexpr std::size_t most_edges_drawn = 20'000'000;
 
+constexpr double usual_swaps_per_edge = 20;
+
 ModelKind weighting_of(SampleMethod method) {
   return method == SampleMethod::sbm ? ModelKind::sbm : ModelKind::dcbm;
 }
@@ -19,7 +22,7 @@ ModelKind weighting_of(SampleMethod method) {
 
 Sampler::Sampler(const Model& model, const SampleOptions& options)
     : model_(model), options_(options), weights_(model, weighting_of(options.method)) {
-  if (!options.connect) return;
+  if (!options.connect || !is_poisson(options.method)) return;
   block_of_ = model.node_blocks();
   node_weights_ = weights_per_node(model, weighting_of(options.method));
 }
@@ -37,11 +40,18 @@ Sample Sampler::draw_once(Seed seed) const {
 }
 
 Sample Sampler::draw(Seed seed) const {
+  if (is_poisson(options_.method)) return draw_until_connected(seed);
   if (options_.method == SampleMethod::joint_degrees) {
-    Sample sample{.graph = draw_with_joint_degrees(model_, options_.swaps_per_edge, seed)};
-    simplify(sample.graph);  // It is simple already; this only sorts it.
-    return sample;
+    return {.graph = draw_with_joint_degrees(model_, usual_swaps_per_edge * options_.effort, seed)};
   }
+  const bool steers = options_.method == SampleMethod::faithful;
+  auto [graph, misses] = draw_exact(
+      model_, {options_.connect || steers, steers ? std::optional(options_.effort) : std::nullopt,
+               seed, options_.progress});
+  return {.graph = std::move(graph), .misses = misses};
+}
+
+Sample Sampler::draw_until_connected(Seed seed) const {
   const std::size_t size = std::size_t{model_.edges} + model_.nodes;
   const std::size_t draws =
       model_.components == 1 ? std::clamp<std::size_t>(most_edges_drawn / size, 1, most_draws) : 1;

@@ -25,8 +25,9 @@ std::size_t parse_count(std::string_view field, std::string_view key, std::size_
 }  // namespace
 
 std::string format_header(const EdgeListHeader& header) {
-  return fmt::format("{}{} nodes={} edges={}\n", header_mark,
-                     header.directed ? "directed" : "undirected", header.nodes, header.edges);
+  return fmt::format("{}{} nodes={} edges={}{}\n", header_mark,
+                     header.directed ? "directed" : "undirected", header.nodes, header.edges,
+                     header.is_numbered ? " numbered" : "");
 }
 
 std::optional<EdgeListHeader> parse_header(std::string_view line) {
@@ -40,7 +41,8 @@ std::optional<EdgeListHeader> parse_header(std::string_view line) {
   }
   return EdgeListHeader{.directed = fields[0] == "directed",
                         .nodes = parse_count(fields[1], "nodes=", max_nodes),
-                        .edges = parse_count(fields[2], "edges=", max_edges)};
+                        .edges = parse_count(fields[2], "edges=", max_edges),
+                        .is_numbered = fields.back() == "numbered"};
 }
 
 }  // namespace topoforge

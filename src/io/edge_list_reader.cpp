@@ -112,7 +112,8 @@ class Piece {
     const auto [source, target] = layout_.columns;
     const std::size_t needed = std::max(source, target) + 1;
     // A quote left open in a later column would pass the rest of its text off as edges.
-    const bool checks_quotes = layout_.delimiter != blanks && line.find('"') != line.npos;
+    const bool checks_quotes =
+        layout_.delimiter != blanks && line.find('"') != std::string_view::npos;
     auto fields = checks_quotes ? splitter_.split(line) : splitter_.split(line, needed);
     if (fields.size() < needed && layout_.delimiter == '\t' && needed == 2) {
       fields = typed_with_spaces(line);
@@ -198,6 +199,7 @@ LoadedGraph read_edge_list(Input& input, const ReadOptions& options) {
 
   if (layout.declared) apply_header(*layout.declared, edges.size(), index, input.name(), lines);
   loaded.graph.directed = layout.directed;
+  loaded.is_numbered = layout.declared && layout.declared->is_numbered;
   loaded.labels = std::move(index).take_labels();
   loaded.notes = std::move(layout.notes);
   return loaded;

@@ -79,7 +79,8 @@ std::string isolated_node_lines(const EdgeList& graph, const Labels& fields) {
 }  // namespace
 
 void write_edge_list(Output& output, const EdgeList& graph, const WriteOptions& options) {
-  std::string header = format_header({graph.directed, graph.node_count, graph.edges.size()});
+  std::string header = format_header(
+      {graph.directed, graph.node_count, graph.edges.size(), options.labels == nullptr});
   if (!options.origin.empty()) header += "# " + options.origin + "\n";
   Labels fields;
   if (options.labels != nullptr) {

@@ -63,8 +63,8 @@ std::string in_quotes(std::string_view text) {
 
 std::string label_field(std::string_view label, char delimiter) {
   const std::string_view special = delimiter == blanks ? " \t,;|\"" : "\t\"";
-  const bool is_plain = label.find_first_of(special) == label.npos && label == trim(label) &&
-                        !label.starts_with('#') && !label.starts_with('%');
+  const bool is_plain = label.find_first_of(special) == std::string_view::npos &&
+                        label == trim(label) && !label.starts_with('#') && !label.starts_with('%');
   return is_plain ? std::string(label) : in_quotes(label);
 }
 

@@ -144,7 +144,8 @@ class GmlParser {
 
     tsl::robin_set<std::string_view> seen;
     const auto is_own_name = [&](std::string_view name) {
-      return !name.empty() && name.find_first_of("\r\n") == name.npos && seen.insert(name).second;
+      return !name.empty() && name.find_first_of("\r\n") == std::string_view::npos &&
+             seen.insert(name).second;
     };
     if (std::ranges::all_of(names_, is_own_name)) {
       for (const std::string_view name : names_) loaded.labels.add(name);

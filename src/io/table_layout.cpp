@@ -105,12 +105,18 @@ void refuse_constant_column(const TableSample& sample, const std::string& file) 
 
 }  // namespace
 
-TableLayout detect_layout(Input& input, const ReadOptions& options) {
+TableLayout detect_layout(Input& input, const ReadOptions& given) {
   TableLayout layout;
   const std::vector<NumberedLine> lines = first_lines(input, layout);
   if (layout.declared) layout.directed = layout.declared->directed;
   if (lines.empty()) return layout;
 
+  // A sample's own header fixes its columns, whatever those of the files beside it are.
+  ReadOptions options = given;
+  if (layout.declared) {
+    options.columns = {};
+    options.delimiter = {};
+  }
   const auto sample = most_plausible_reading(lines, options, !layout.declared);
   const auto is_name = [](const std::string& column) { return !parse_unsigned(column); };
   if (std::ranges::any_of(options.columns, is_name) && !sample->found_chosen_names()) {

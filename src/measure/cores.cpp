@@ -4,7 +4,7 @@
 
 namespace topoforge {
 
-Buffer<Count> coreness_per_node(const Graph& graph) {
+Onion peel_onion(const Graph& graph) {
   const Adjacency& adjacency = graph.out();
   // A node's degree among the nodes left, which stops falling at its coreness.
   Buffer<Count> degree(graph.node_count());
@@ -13,6 +13,9 @@ Buffer<Count> coreness_per_node(const Graph& graph) {
   std::iota(left.begin(), left.end(), NodeId{0});
   Buffer<NodeId> queue(left.size() + 1);  // The branch-free append writes one ahead.
 
+  Buffer<Count> layer_of(left.size());
+  Count layer = 0;
+
   // A node is scanned once for each level up to its coreness, which its degree pays for.
   for (Count level = 0; !left.empty(); ++level) {
     std::size_t tail = 0;
@@ -20,7 +23,12 @@ Buffer<Count> coreness_per_node(const Graph& graph) {
       if (degree[node] == level) queue[tail++] = node;
       return degree[node] <= level;
     });
-    for (std::size_t head = 0; head < tail; ++head) {
+    for (std::size_t head = 0, layer_end = 0; head < tail; ++head) {
+      if (head == layer_end) {
+        ++layer;
+        layer_end = tail;
+      }
+      layer_of[queue[head]] = layer;
       if (head + 4 < tail) prefetch_line(adjacency[queue[head + 4]].data());
       for (const NodeId neighbour : adjacency[queue[head]]) {
         const Count before = degree[neighbour];
@@ -30,7 +38,7 @@ Buffer<Count> coreness_per_node(const Graph& graph) {
       }
     }
   }
-  return degree;
+  return {std::move(degree), std::move(layer_of)};
 }
 
 }  // namespace topoforge

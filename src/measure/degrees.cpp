@@ -8,20 +8,6 @@
 namespace topoforge {
 namespace {
 
-/// For each node, the sum of its out-neighbours' in-degrees.
-Buffer<std::uint64_t> neighbour_degree_sums(const Graph& graph) {
-  Buffer<std::uint64_t> sums(graph.node_count());
-  parallel_chunks(sums.size(), 1 << 13, [&](std::size_t begin, std::size_t end) {
-    const Adjacency& in = graph.in();
-    for (std::size_t node = begin; node < end; ++node) {
-      std::uint64_t sum = 0;
-      for (const NodeId neighbour : graph.out()[node]) sum += in.size_of(neighbour);
-      sums[node] = sum;
-    }
-  });
-  return sums;
-}
-
 /// In whole numbers, so that a constant degree gives a variance of exactly 0.
 double assortativity(const Graph& graph, std::span<const std::uint64_t> neighbour_sums) {
   using Wide = __int128_t;
@@ -46,6 +32,19 @@ double assortativity(const Graph& graph, std::span<const std::uint64_t> neighbou
 }
 
 }  // namespace
+
+Buffer<std::uint64_t> neighbour_degree_sums(const Graph& graph) {
+  Buffer<std::uint64_t> sums(graph.node_count());
+  parallel_chunks(sums.size(), 1 << 13, [&](std::size_t begin, std::size_t end) {
+    const Adjacency& in = graph.in();
+    for (std::size_t node = begin; node < end; ++node) {
+      std::uint64_t sum = 0;
+      for (const NodeId neighbour : graph.out()[node]) sum += in.size_of(neighbour);
+      sums[node] = sum;
+    }
+  });
+  return sums;
+}
 
 Count max_degree(const Graph& graph) {
   Count most = 0;

@@ -36,7 +36,7 @@ class Measurer {
       case Metric::triangles:
         return static_cast<double>(clustering().triangles);
       case Metric::mean_path_length:
-        return distances().counts.mean();
+        return distances().mean_path_length;
       case Metric::closeness:
         return distances().closeness;
       case Metric::effective_diameter:
@@ -83,7 +83,7 @@ class Measurer {
     return once(clustering_, [&] { return measure_clustering(undirected()); });
   }
   const Buffer<Count>& cores() {
-    return once(cores_, [&] { return coreness_per_node(undirected()); });
+    return once(cores_, [&] { return peel_onion(undirected()).coreness; });
   }
   const Distances& distances() {
     return once(distances_, [&] { return measure_distances(graph(), options_); });

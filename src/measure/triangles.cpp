@@ -40,7 +40,7 @@ Adjacency orient_by_degree(const Adjacency& all) {
 }
 
 /// Finds the triangles whose lowest node is a given one.
-class TriangleFinder {
+class alignas(64) TriangleFinder {
  public:
   TriangleFinder(const Adjacency& higher, std::span<std::uint64_t> totals)
       : higher_(higher), totals_(totals) {}
@@ -113,8 +113,7 @@ std::vector<std::uint64_t> triangles_per_node(const Graph& graph) {
   return totals;
 }
 
-Clustering measure_clustering(const Graph& graph) {
-  const std::vector<std::uint64_t> triangles = triangles_per_node(graph);
+Clustering clustering_of(const Graph& graph, std::span<const std::uint64_t> triangles) {
   std::uint64_t corners = 0;
   std::uint64_t wedges = 0;
   double local_total = 0;

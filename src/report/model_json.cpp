@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <variant>
 
 #include "topoforge/base/error.hpp"
 
@@ -16,7 +17,7 @@ constexpr Count format_version = 1;
 
 /// Tables are stored as columns, which parse several times faster than a list of small lists.
 template <class Row>
-using Columns = std::vector<std::pair<const char*, Count Row::*>>;
+using Columns = std::vector<std::pair<const char*, std::variant<Count Row::*, double Row::*>>>;
 
 Columns<CountedEdge> pair_columns() {
   return {{"source", &CountedEdge::source},
@@ -29,12 +30,41 @@ Columns<DegreeRun> degree_columns(bool directed) {
   return {{"nodes", &DegreeRun::nodes}, {"out", &DegreeRun::out}, {"in", &DegreeRun::in}};
 }
 
+Columns<Group> group_columns() {
+  return {{"block", &Group::block}, {"part", &Group::part}, {"side", &Group::side}};
+}
+
+Columns<NodeRun> node_columns(bool directed) {
+  Columns<NodeRun> columns{{"nodes", &NodeRun::nodes},
+                           {"group", &NodeRun::group},
+                           {"two_way", &NodeRun::two_way},
+                           {"coreness", &NodeRun::coreness},
+                           {"layer", &NodeRun::layer}};
+  if (directed)
+    columns.insert(columns.end(),
+                   {{"outgoing", &NodeRun::outgoing}, {"incoming", &NodeRun::incoming}});
+  return columns;
+}
+
+Columns<DegreeProfile> profile_columns() {
+  return {{"degree", &DegreeProfile::degree},
+          {"neighbour_degree", &DegreeProfile::neighbour_degree},
+          {"triangles", &DegreeProfile::triangles}};
+}
+
+constexpr Names<double Targets::*, 4> target_names{
+    {{"assortativity", &Targets::assortativity},
+     {"clustering", &Targets::clustering},
+     {"mean_path_length", &Targets::mean_path_length},
+     {"closeness", &Targets::closeness}}};
+
 template <class Row>
 Json table_json(const std::vector<Row>& rows, const Columns<Row>& columns) {
   Json table;
   for (const auto& [name, member] : columns) {
     Json& column = table[name] = Json::array();
-    for (const Row& row : rows) column.push_back(row.*member);
+    for (const Row& row : rows)
+      std::visit([&](auto field) { column.push_back(row.*field); }, member);
   }
   return table;
 }
@@ -83,9 +113,16 @@ class Member {
   [[nodiscard]] std::vector<Row> table(const Columns<Row>& columns) const {
     std::vector<Row> rows((*this)[columns.front().first].value_.size());
     for (const auto& [name, member] : columns) {
-      const std::vector<Count> column = (*this)[name].counts();
-      require(column.size() == rows.size(), "columns of one length");
-      for (std::size_t row = 0; row < rows.size(); ++row) rows[row].*member = column[row];
+      const Member column = (*this)[name];
+      require(column.value_.is_array() && column.value_.size() == rows.size(),
+              "columns of one length");
+      for (std::size_t row = 0; row < rows.size(); ++row) {
+        if (const auto* whole = std::get_if<0>(&member)) {
+          rows[row].** whole = column.count_in(column.value_[row], 2 * max_edges);
+        } else {
+          rows[row].*std::get<1>(member) = Member(column.value_[row], column.name_).number();
+        }
+      }
     }
     return rows;
   }
@@ -113,6 +150,28 @@ std::vector<DegreeRun> degree_runs(const Member& table, bool directed) {
   return runs;
 }
 
+Structure structure_of(const Member& member, bool directed) {
+  Structure structure{
+      member["groups"].table(group_columns()), member["nodes"].table(node_columns(directed)),
+      member["two_way_links"].table(pair_columns()), member["one_way_links"].table(pair_columns())};
+  const Member targets = member["targets"];
+  structure.targets.by_degree = targets["by_degree"].table(profile_columns());
+  for (const auto& [name, field] : target_names)
+    structure.targets.*field = targets[name.data()].number();
+  return structure;
+}
+
+Json structure_json(const Structure& structure, bool directed) {
+  Json targets{{"by_degree", table_json(structure.targets.by_degree, profile_columns())}};
+  for (const auto& [name, field] : target_names)
+    targets[std::string(name)] = structure.targets.*field;
+  return {{"groups", table_json(structure.groups, group_columns())},
+          {"nodes", table_json(structure.runs, node_columns(directed))},
+          {"two_way_links", table_json(structure.two_way_links, pair_columns())},
+          {"one_way_links", table_json(structure.one_way_links, pair_columns())},
+          {"targets", targets}};
+}
+
 Model model_of(const Member& file) {
   if (!file.has("format") || file["format"].text() != format_name) {
     throw DataError("this is JSON, but no model from sbm-fit");
@@ -137,10 +196,8 @@ Model model_of(const Member& file) {
   model.description_length = file["description_length"].number();
   model.block_edges = file["block_edges"].table(pair_columns());
   model.degrees = degree_runs(file["degrees"], model.directed);
-  if (file.has("simple_degrees")) {
-    model.simple_degrees = degree_runs(file["simple_degrees"], model.directed);
-  }
   model.joint_degrees = file["joint_degrees"].table(pair_columns());
+  model.structure = structure_of(file["structure"], model.directed);
   validate(model);
   return model;
 }
@@ -180,21 +237,14 @@ std::string format_model(const Model& model) {
   add("block_sizes", model.block_sizes);
   add("block_edges", table_json(model.block_edges, pair_columns()));
   add("degrees", table_json(model.degrees, degree_columns(model.directed)));
-  if (!model.simple_degrees.empty()) {
-    add("simple_degrees", table_json(model.simple_degrees, degree_columns(model.directed)));
-  }
   add("joint_degrees", table_json(model.joint_degrees, pair_columns()));
+  add("structure", structure_json(model.structure, model.directed));
   return text + "\n}\n";
 }
 
 Model read_model(Input& input) {
   const std::string text = input.read_all();
-  try {
-    const Json file = parse_json(text);
-    return model_of({file, ""});
-  } catch (const DataError& error) {
-    throw DataError(input.name(), error.what());
-  }
+  return naming_file(input.name(), [&] { return model_of({parse_json(text), ""}); });
 }
 
 }  // namespace topoforge

@@ -128,9 +128,10 @@ void draw_block_graph(Svg& svg, const Model& model) {
   }
 
   const double widest = std::clamp(0.33 * panel / std::sqrt(drawn.size()), 14.0, 56.0);
-  const double narrowest = drawn.size() <= 5 * few_blocks ? 8.5 : 3;
+  const double narrowest = model.blocks() <= 5 * few_blocks ? 8.5 : 3;
   const Count largest = std::ranges::max(model.block_sizes);
   std::vector<double> radii;
+  radii.reserve(drawn.size());
   for (const BlockId block : drawn) {
     radii.push_back(std::lerp(narrowest, widest, std::sqrt(ratio(totals[block].nodes, largest))));
   }

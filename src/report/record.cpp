@@ -6,6 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "topoforge/base/text.hpp"
 #include "topoforge/io/fields.hpp"
 
 namespace topoforge {
@@ -44,15 +45,9 @@ std::string csv_line(const Record& record, const Cell& cell_of) {
 }
 
 std::string table_cell(const Field& field) {
-  if (const auto* number = std::get_if<double>(&field.value)) {
-    if (!std::isfinite(*number)) return "null";
-    return fmt::format(fmt::runtime(std::abs(*number) < 1e6 ? "{:.6g}" : "{:.0f}"), *number);
-  }
-  std::string cell =
-      std::visit([](const auto& held) { return fmt::format("{}", held); }, field.value);
-  std::ranges::replace_if(
-      cell, [](unsigned char byte) { return byte < ' '; }, '?');
-  return cell;
+  if (const auto* number = std::get_if<double>(&field.value)) return short_number(*number);
+  return printable(
+      std::visit([](const auto& held) { return fmt::format("{}", held); }, field.value));
 }
 
 /// A line for each field, indented under its group, with a mean and its sd on one line.
@@ -79,6 +74,11 @@ std::string table_block(const Record& record) {
 }
 
 }  // namespace
+
+std::string short_number(double value) {
+  if (!std::isfinite(value)) return "null";
+  return fmt::format(fmt::runtime(std::abs(value) < 1e6 ? "{:.6g}" : "{:.0f}"), value);
+}
 
 std::string format_record(const Record& record, ResultFormat format, bool is_first) {
   if (format == ResultFormat::json) return json_line(record);

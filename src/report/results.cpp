@@ -57,6 +57,28 @@ std::string summarise_fit(const FittedModel& fitted) {
       fitted.one_block_description_length, std::isfinite(change) ? 100 * change : 0);
 }
 
+std::string summarise_sample(const Sample& sample) {
+  if (!sample.misses) {
+    const auto [loops, repeats] = sample.dropped;
+    if (loops + repeats == 0) return {};
+    return fmt::format("dropped {} and {}", counted(loops, "loop"),
+                       counted(repeats, "repeated edge"));
+  }
+  const Misses& misses = *sample.misses;
+  std::vector<std::string> parts;
+  for (const auto& [metric, miss] : {std::pair{Metric::assortativity, misses.assortativity},
+                                     {Metric::clustering, misses.clustering},
+                                     {Metric::mean_path_length, misses.mean_path_length},
+                                     {Metric::closeness, misses.closeness},
+                                     {Metric::coreness, misses.coreness},
+                                     {Metric::neighbour_degree, misses.neighbour_degree},
+                                     {Metric::knn, misses.knn}}) {
+    if (!std::isnan(miss))
+      parts.push_back(fmt::format("{} {:+.2f}%", name_of(metric_names, metric), 100 * miss));
+  }
+  return fmt::format("off its targets by: {}", fmt::join(parts, ", "));
+}
+
 Record metrics_record(const std::string& file, const GraphMetrics& metrics) {
   Record record{{"file", file},
                 {"directed", metrics.directed},

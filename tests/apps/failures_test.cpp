@@ -33,6 +33,8 @@ TEST_CASE("bad usage exits with 2 and names the cause") {
                   {"sbm-fit g -o x --assignments x", "would be lost"},
                   {"sbm-fit --directed --undirected g", "do not go together"},
                   {"sbm-generate --method other m", "--method: 'other' is not one of"},
+                  {"sbm-generate --multigraph m", "needs --method sbm or dcbm"},
+                  {"sbm-generate --nodes 9 --labels x m", "do not go together"},
                   {"sbm-generate --method sbm -n 2 m", "needs --out-dir"},
                   {"sbm-generate --method sbm -o x.gml m", "only edge lists"},
                   {"graph-metrics --metrics size,colour g", "'colour' is not one of"},

@@ -27,13 +27,13 @@ TEST_CASE("a fit piped through each sampler keeps the nodes and the direction") 
   const Shell shell;
   for (const std::string direction : {"directed", "undirected"}) {
     shell.output_of(fmt::format("sbm-fit --{} $DATA/power.txt -o model.json.gz", direction));
-    for (const std::string method : {"sbm", "dcbm", "2k"}) {
+    for (const std::string method : {"sbm", "dcbm", "2k", "exact", "faithful --effort 0.05"}) {
       const json result = json::parse(shell.output_of(fmt::format(
           "sbm-generate --seed 1 --method {} <model.json.gz | graph-metrics --metrics size",
           method)));
       CHECK(result["directed"] == (direction == "directed"));
       CHECK(result["nodes"] == 4941);
-      CHECK(result["edges"].get<double>() == Approx(6594).margin(method == "2k" ? 0 : 400));
+      CHECK(result["edges"].get<double>() == Approx(6594).margin(method.ends_with("bm") ? 400 : 0));
       CHECK((result["components"] == 1) == (method != "2k"));
     }
   }
@@ -48,8 +48,10 @@ TEST_CASE("one seed gives the same bytes at 1, 2 and 7 threads") {
         "sbm-fit -k 3 --search kl $DATA/karate.txt",
         "sbm-fit -k 5 --restarts 3 --effort 0.5 $DATA/power.txt",
         "sbm-generate --method dcbm --to gz model.json",
-        "sbm-generate --method 2k --swaps 2 model.json",
+        "sbm-generate --method 2k --effort 0.1 model.json",
         "graph-metrics $DATA/power.txt $DATA/karate.txt $DATA/as-22july06.txt",
+        "sbm-generate --effort 0.05 model.json",
+        "sbm-generate --method exact --nodes 50000 model.json",
         "graph-metrics --directed --distances sampled $DATA/as-22july06.txt",
         "graph-metrics --distances anf --replicates 3 $DATA/as-22july06.txt",
         "shatter --runs 3 $DATA/power.txt"}) {
@@ -96,6 +98,31 @@ TEST_CASE("assignments restore the labels and the fit, and the model holds no la
     return shell.output_of("grep -v '#' " + file + " | tr ' ' '\\n' | sort | uniq -c");
   };
   CHECK(degrees("sample") == degrees("graph"));
+}
+
+TEST_CASE("the main job gives a new graph with the original's figures") {
+  const Shell shell;
+  const json result = json::parse(shell.output_of(R"(
+    sed '/#/d; s/^/cable /' $DATA/power.txt >power
+    sbm-fit --columns 2,3 power --assignments blocks.tsv | sbm-generate --seed 1 --labels blocks.tsv |
+      graph-metrics --columns 2,3 --reference power)"));
+  CHECK(result["samples"] == 1);
+  CHECK(result["score"] < 0.005);
+  CHECK(result["overlap"]["mean"] < 0.1);
+  CHECK(result["metrics"]["mean_path_length"]["mean"].get<double>() ==
+        Approx(18.989).epsilon(0.01));
+}
+
+TEST_CASE("each directory is one ensemble, and numbered samples have no overlap") {
+  const Shell shell;
+  shell.output_of(R"(
+    sbm-fit $DATA/karate.txt >model.json
+    sbm-generate --method 2k -n 3 --out-dir a model.json
+    sbm-generate --method exact -n 2 --out-dir b model.json)");
+  const std::string compare =
+      "graph-metrics --reference $DATA/karate.txt a b $DATA/karate.txt --format ";
+  CHECK(shell.output_of(compare + "csv | cut -d, -f3,9") == "samples,overlap.mean\n3,\n2,\n1,1\n");
+  CHECK(contains(shell.output_of(compare + "table"), "not steered"));
 }
 
 TEST_CASE("shatter reports every measure, and a curve with one peak a run") {

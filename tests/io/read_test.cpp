@@ -12,7 +12,7 @@ namespace {
 
 /// The edges by their labels, as "a-b c-d", or with ">" if directed.
 std::string edges_of(const std::string& text, const ReadOptions& options = {}) {
-  const auto [graph, labels, notes] = read_text(text, options);
+  const auto [graph, labels, notes, is_numbered] = read_text(text, options);
   std::string edges;
   for (const auto [source, target] : graph.edges) {
     edges += fmt::format("{}{}{}{}", edges.empty() ? "" : " ", labels[source],
@@ -136,7 +136,7 @@ TEST_CASE("the parallel reader returns every line of a long input, and counts li
       text += line_end;
     }
     run_with_threads(7, [&] {
-      const auto [graph, labels, notes] = read_text(text, {.multigraph = true});
+      const auto [graph, labels, notes, is_numbered] = read_text(text, {.multigraph = true});
       std::vector<std::string> found;
       for (const auto [source, target] : graph.edges) {
         found.emplace_back(labels[source]);
@@ -144,7 +144,8 @@ TEST_CASE("the parallel reader returns every line of a long input, and counts li
       }
       CHECK((found == ends));
       CHECK(graph.node_count == std::set(ends.begin(), ends.end()).size());
-      CHECK(contains(error_of([&] { read_text(text + "5\n" + text + "6\n"); }), "line 60001: '5'"));
+      CHECK(contains(error_of([&] { read_text(fmt::format("{0}5\n{0}6\n", text)); }),
+                     "line 60001: '5'"));
     });
   }
 }

@@ -40,7 +40,7 @@ TEST_CASE("numbers of every length are written as printf would") {
     graph.edges.push_back(
         {random.below(NodeId{max_nodes}) >> random.below(30), random.below(100'000U)});
   }
-  std::string expected = "# topoforge: undirected nodes=1000000000 edges=100000\n";
+  std::string expected = "# topoforge: undirected nodes=1000000000 edges=100000 numbered\n";
   for (const auto [source, target] : graph.edges)
     expected += fmt::format("{} {}\n", source, target);
   CHECK((written(graph, "g.txt") == expected));
@@ -51,7 +51,7 @@ TEST_CASE("a written graph reads back whole under each compression, and not if i
   const EdgeList graph = random_multigraph(90'000, 70'000, true, random);
   for (const char* name : {"g.txt", "g.gz", "g.bz2", "g.xz"}) {
     const std::string bytes = written(graph, name);
-    auto [back, labels, notes] = read_text(bytes, {.multigraph = true});
+    auto [back, labels, notes, is_numbered] = read_text(bytes, {.multigraph = true});
     for (auto& [source, target] : back.edges) {
       source = std::stoi(std::string(labels[source]));
       target = std::stoi(std::string(labels[target]));

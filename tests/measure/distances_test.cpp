@@ -83,7 +83,7 @@ TEST_CASE("sampled BFS and ANF come close to Floyd-Warshall, and within their st
         CHECK(error > 0);
       };
       CHECK(found.method == method);
-      check(found.counts.mean(), found.errors.mean_path_length, truth.counts.mean());
+      check(found.mean_path_length, found.errors.mean_path_length, truth.counts.mean());
       check(found.closeness, found.errors.closeness, truth.closeness);
       check(found.counts.effective_diameter(), found.errors.effective_diameter,
             truth.counts.effective_diameter());

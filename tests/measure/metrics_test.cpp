@@ -5,9 +5,11 @@
 
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
+#include "topoforge/graph/components.hpp"
 #include "topoforge/measure/cores.hpp"
 #include "topoforge/measure/degrees.hpp"
 #include "topoforge/measure/eigenvalue.hpp"
+#include "topoforge/measure/robustness.hpp"
 #include "topoforge/measure/triangles.hpp"
 
 namespace topoforge::test {
@@ -56,10 +58,53 @@ TEST_CASE("triangles, cores and the eigenvalue agree with dense matrices") {
     CHECK(std::ranges::equal(triangles_per_node(graph), closed_walks, [](auto count, double walks) {
       return 2 * static_cast<double>(count) == walks;
     }));
-    CHECK(coreness_per_node(graph) == coreness_by_definition(matrix));
+    CHECK(peel_onion(graph).coreness == coreness_by_definition(matrix));
     const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(matrix, Eigen::EigenvaluesOnly);
     CHECK(largest_eigenvalue(graph) == Approx(solver.eigenvalues().maxCoeff()).epsilon(1e-8));
   }
+}
+
+TEST_CASE("onion layers peel a triangle's tail from its tip") {
+  const Onion onion = peel_onion(Graph(graph_of({{0, 1}, {0, 2}, {1, 2}, {2, 3}, {3, 4}, {0, 5}})));
+  CHECK(onion.layer == Buffer<Count>{3, 3, 3, 2, 1, 1});
+}
+
+TEST_CASE("top betweenness agrees with counting walks of the shortest length") {
+  Random random(3);
+  for (int round = 0; round < 20; ++round) {
+    EdgeList list = any_graph(16, false, random);
+    keep_largest_component(list, find_components(list.node_count, list.edges));
+    const Eigen::Index size = list.node_count;
+    Eigen::MatrixXd walks = Eigen::MatrixXd::Identity(size, size);
+    Eigen::MatrixXd paths = walks;
+    Eigen::MatrixXd hops = Eigen::MatrixXd::Zero(size, size);
+    while (!paths.all()) {
+      walks = walks.lazyProduct(matrix_of(list)).eval();
+      hops.array() += (paths.array() == 0).cast<double>();
+      paths = (paths.array() == 0).select(walks, paths);
+    }
+    // The share of all pairs' paths that go to `first`, and `extra` hops later on from `second`.
+    const auto share = [&](NodeId first, NodeId second, double extra) {
+      double sum = 0;
+      for (Eigen::Index from = 0; from < size; ++from) {
+        for (Eigen::Index to = 0; to < size; ++to) {
+          if (hops(from, first) + extra + hops(second, to) != hops(from, to)) continue;
+          if (extra > 0 || (from != first && to != first))
+            sum += paths(from, first) * paths(second, to) / paths(from, to);
+        }
+      }
+      return sum / static_cast<double>(size * (size - 1));
+    };
+    TopBetweenness expected{0, 0};
+    for (const auto [source, target] : list.edges) {
+      expected.node = std::max({expected.node, share(source, source, 0), share(target, target, 0)});
+      expected.link = std::max(expected.link, 2 * share(source, target, 1));
+    }
+    const TopBetweenness found = top_betweenness(Graph(list), 1);
+    CHECK(found.node == Approx(expected.node));
+    CHECK(found.link == Approx(expected.link));
+  }
+  CHECK(giant_without_hubs(Graph(star_graph(49))) == Approx(0.02));
 }
 
 TEST_CASE("the eigenvalue is right where the spectral gap is tiny") {

@@ -1,5 +1,6 @@
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
+#include "topoforge/report/comparison.hpp"
 #include "topoforge/report/model_json.hpp"
 #include "topoforge/report/model_plot.hpp"
 #include "topoforge/report/record.hpp"
@@ -43,7 +44,6 @@ TEST_CASE("a model that is cut anywhere is refused") {
 TEST_CASE("a change to any count that a sampler relies on is refused") {
   const std::string text = format_model(model_of(grid_graph(3), 2));
   for (std::size_t place = text.find("block_sizes"); place < text.find("structure"); ++place) {
-    if (place == text.size()) break;
     if (text[place] < '0' || text[place] > '8') continue;
     std::string edited = text;
     ++edited[place];
@@ -66,6 +66,16 @@ TEST_CASE("a change to any count that a sampler relies on is refused") {
   CHECK(contains(error_of([] { parse("1 2\n2 3\n"); }), "no model"));
 }
 
+TEST_CASE("the score is the mean of nine relative errors") {
+  const Reference reference(read_text("a b\nb c\nc d\n"), {});
+  Ensemble stars("stars", reference);
+  stars.add(reference.compare(read_text("b a\nb c\nb d\n")));
+  // Path against star: assortativity, path length, closeness, neighbour degree and knn differ.
+  CHECK(stars.mean_error(FigureUse::scored) == Approx((1 + 0.1 + 0.12 + 3.0 / 7 + 1.0 / 7) / 9));
+  CHECK(stars.overlap.mean() == Approx(2.0 / 3));
+  CHECK(stars.degree_distance.mean() == Approx(0.25));
+}
+
 TEST_CASE("records keep text as text, and print what is undefined as null") {
   const Record record{{"file", std::string("=a,\"b\"\xff")},
                       {"part.x.mean", undefined},
@@ -83,7 +93,7 @@ TEST_CASE("records keep text as text, and print what is undefined as null") {
 TEST_CASE("the plot of a model has a disc for each block up to a bound, and escapes its title") {
   const auto discs = [](const std::string& svg) {
     std::size_t count = 0;
-    for (auto place = svg.find("<circle"); place != svg.npos;
+    for (auto place = svg.find("<circle"); place != std::string_view::npos;
          place = svg.find("<circle", place + 1))
       ++count;
     return count;
@@ -92,7 +102,7 @@ TEST_CASE("the plot of a model has a disc for each block up to a bound, and esca
     const std::string svg = plot_model(model_of(grid_graph(30), blocks), "<b>&\x01\xff");
     CHECK(discs(svg) == std::min(blocks, 300U));
     CHECK(contains(svg, ">&#60;b&#62;&#38;: 900 nodes"));
-    CHECK(svg.find("nan") == svg.npos);
+    CHECK(svg.find("nan") == std::string_view::npos);
   }
 }
 

@@ -16,6 +16,16 @@ class DataError : public std::runtime_error {
       : DataError(file, "line " + std::to_string(line) + ": " + cause) {}
 };
 
+/// Runs an action that knows nothing of files, and adds `file` to a DataError that it throws.
+template <class Action>
+auto naming_file(const std::string& file, const Action& action) {
+  try {
+    return action();
+  } catch (const DataError& error) {
+    throw DataError(file, error.what());
+  }
+}
+
 /// A request that cannot be met as it was made. The tools exit with status 2.
 class UsageError : public std::runtime_error {
  public:

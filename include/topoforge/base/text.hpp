@@ -16,6 +16,9 @@ std::string_view trim(std::string_view text);
 /// ASCII only, since labels are bytes.
 std::string lower_case(std::string_view text);
 
+/// The text with blanks for its control characters, which a terminal would act on.
+std::string printable(std::string_view text);
+
 /// A user's text made fit for a message: quoted, shortened, and without control characters.
 std::string excerpt(std::string_view text);
 

@@ -4,6 +4,7 @@
 
 #include "topoforge/blockmodel/objective.hpp"
 #include "topoforge/blockmodel/partition.hpp"
+#include "topoforge/blockmodel/structure.hpp"
 #include "topoforge/graph/edge_list.hpp"
 
 namespace topoforge {
@@ -33,19 +34,15 @@ struct Model {
   std::vector<CountedEdge> block_edges;
   /// No run reaches over two blocks.
   std::vector<DegreeRun> degrees;
-  /// The degrees without loops and repeated edges. Empty if the graph had none.
-  std::vector<DegreeRun> simple_degrees;
   /// The simple graph's edges by the out-degree of their source and the in-degree of their target.
   std::vector<CountedEdge> joint_degrees;
+  Structure structure;
   double log_likelihood = 0;
   double description_length = 0;
 
   bool operator==(const Model&) const = default;
 
   [[nodiscard]] BlockId blocks() const { return static_cast<BlockId>(block_sizes.size()); }
-  [[nodiscard]] const std::vector<DegreeRun>& degrees_if_simple() const {
-    return simple_degrees.empty() ? degrees : simple_degrees;
-  }
   /// The block of each node.
   [[nodiscard]] std::vector<BlockId> node_blocks() const;
   /// The nodes and edge ends of each block.

@@ -58,8 +58,9 @@ UnitGraph contract(const UnitGraph& graph, const Partition& partition);
 /// The best partition never parts them. Blocks of equal totals get adjacent numbers, largest first.
 Partition group_twins(const UnitGraph& graph);
 
-/// Adds up counts by key, in time that does not depend on the number of possible keys.
-class TallySheet {
+/// Adds up counts by key, in time that does not depend on the number of possible keys. It has a
+/// cache line to itself, since threads keep theirs side by side.
+class alignas(64) TallySheet {
  public:
   /// Begins a new tally of keys below `key_limit`.
   void start(std::size_t key_limit) {

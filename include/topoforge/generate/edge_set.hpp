@@ -18,11 +18,14 @@ class EdgeSet {
 
   [[nodiscard]] bool contains(Edge edge) const { return slots_[find(key_of(edge))] != empty; }
 
-  void insert(Edge edge) {
+  /// False if the edge was there already; it is added all the same.
+  bool insert(Edge edge) {
     const std::uint64_t key = key_of(edge);
-    std::size_t slot = home_of(key);
+    std::size_t slot = find(key);
+    const bool is_new = slots_[slot] == empty;
     while (slots_[slot] != empty) slot = after(slot);
     slots_[slot] = key;
+    return is_new;
   }
 
   /// Removes one copy of an edge that is there.

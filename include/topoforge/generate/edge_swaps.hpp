@@ -1,65 +1,91 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "topoforge/base/groups.hpp"
 #include "topoforge/generate/edge_set.hpp"
 
 namespace topoforge {
 
+/// End 2i is the source of edge i, and end 2i + 1 its target.
+using End = Count;
+
+/// Which ends may exchange their nodes. Source ends are classed by `of_source` of their node, and
+/// target ends by `of_target`; the first `two_way_count` edges have only one kind of end.
+struct EndClasses {
+  std::span<const Count> of_source;
+  std::span<const Count> of_target;
+  std::size_t two_way_count;
+};
+
 /// Rewires a graph by exchanging the nodes at two edge ends of one class. Every degree stays as it
 /// is, and so does the number of edges between each two classes: with degrees as the classes this
 /// keeps the joint degrees, and with blocks the block counts.
 class EdgeSwapper {
  public:
-  /// A source end's class is its node's `source_class`, and a target end's its `target_class`.
-  /// In an undirected graph the two must be equal. The graph must outlive the swapper.
-  EdgeSwapper(EdgeList& graph, std::span<const Count> source_class,
-              std::span<const Count> target_class);
+  /// The graph, which needs a node, and the classes must outlive the swapper.
+  EdgeSwapper(EdgeList& graph, const EndClasses& classes);
 
-  /// Swaps loops and repeated edges away. False if some are left after a bounded effort.
-  bool make_simple(Random& random);
+  [[nodiscard]] const EdgeList& graph() const { return graph_; }
+  [[nodiscard]] End end_count() const { return static_cast<End>(2 * edges_.size()); }
+  [[nodiscard]] NodeId node_at(End end) const {
+    return end % 2 == 0 ? edges_[end / 2].source : edges_[end / 2].target;
+  }
+  /// 0 on a two-way edge, and otherwise 1 for a source and 2 for a target.
+  [[nodiscard]] Count role_of(End end) const {
+    return end / 2 < classes_.two_way_count ? 0 : 1 + end % 2;
+  }
+  /// An end's class never changes.
+  [[nodiscard]] std::size_t class_of(End end) const {
+    const Count role = role_of(end);
+    return 3 * std::size_t{(role == 2 ? classes_.of_target : classes_.of_source)[node_at(end)]} +
+           role;
+  }
+  [[nodiscard]] const Groups<End>& ends_by_class() const { return ends_by_class_; }
+  [[nodiscard]] End random_peer(End end, Random& random) const {
+    return random.pick(ends_by_class_[class_of(end)]);
+  }
+  [[nodiscard]] bool has_edge(Edge edge) const { return present_.contains(edge); }
+
+  /// Whether a swap of two ends of one class would make no loop and no repeated edge.
+  [[nodiscard]] bool allows(End first, End second) const {
+    return !is_flawed(with_node(first, node_at(second))) &&
+           !is_flawed(with_node(second, node_at(first)));
+  }
+  /// The ends must be of different edges.
+  void swap(End first, End second);
+
+  /// Swaps loops and repeated edges away, with a bounded effort. Returns the edges that may still
+  /// be such, and so nothing on success. It must come before any other change.
+  std::vector<Count> make_simple(Random& random);
 
   /// Tries random swaps on a simple graph, and makes those that leave it simple. A refused swap
   /// counts as an attempt, which is what makes the outcome uniform.
   void randomise(std::size_t attempts, Random& random);
 
  private:
-  /// End 2i is the source of edge i, and end 2i + 1 its target.
-  using End = Count;
-
-  NodeId& node_at(End end) {
-    Edge& edge = edges_[end / 2];
-    return end % 2 == 0 ? edge.source : edge.target;
-  }
   /// The edge of an end with another node there.
   [[nodiscard]] Edge with_node(End end, NodeId node) const {
     const Edge edge = edges_[end / 2];
     return {end % 2 == 0 ? node : edge.source, end % 2 == 0 ? edge.target : node};
   }
-  [[nodiscard]] std::span<const End> class_of(End end) const {
-    const Edge edge = edges_[end / 2];
-    return ends_by_class_[end % 2 == 0 ? source_class_[edge.source]
-                                       : target_offset_ + target_class_[edge.target]];
-  }
   [[nodiscard]] bool is_flawed(Edge edge) const {
     return edge.source == edge.target || present_.contains(edge);
   }
 
-  bool try_swap(End first, End second);
   /// Passes each end's node on to the end before it, and returns the change in the number of
   /// loops and repeats.
   int rotate(std::span<const End> ends);
   bool is_flaw(Count edge);
 
+  const EdgeList& graph_;
   std::span<Edge> edges_;
-  bool directed_;
-  std::span<const Count> source_class_;
-  std::span<const Count> target_class_;
-  /// Where the classes of target ends begin, which is 0 if they are those of the source ends.
-  std::size_t target_offset_;
+  EndClasses classes_;
   Groups<End> ends_by_class_;
   EdgeSet present_;
+  /// The loops and repeats that the graph came with.
+  std::vector<Count> flaws_;
 };
 
 }  // namespace topoforge

@@ -4,26 +4,37 @@
 
 #include "topoforge/base/named.hpp"
 #include "topoforge/generate/node_weights.hpp"
+#include "topoforge/generate/steering.hpp"
 
 namespace topoforge {
 
 enum class SampleMethod {
+  faithful,       ///< As exact, and then steered to the model's targets.
+  exact,          ///< Exact degrees and block counts.
   sbm,            ///< Poisson, with a block's nodes equally likely.
   dcbm,           ///< Poisson, with a block's nodes drawn by their degree.
   joint_degrees,  ///< Exact joint degrees, without regard to blocks.
 };
 
-inline constexpr Names<SampleMethod, 3> sample_method_names{{{"sbm", SampleMethod::sbm},
+inline constexpr Names<SampleMethod, 5> sample_method_names{{{"faithful", SampleMethod::faithful},
+                                                             {"exact", SampleMethod::exact},
+                                                             {"sbm", SampleMethod::sbm},
                                                              {"dcbm", SampleMethod::dcbm},
                                                              {"2k", SampleMethod::joint_degrees}}};
 
+constexpr bool is_poisson(SampleMethod method) {
+  return method == SampleMethod::sbm || method == SampleMethod::dcbm;
+}
+
 struct SampleOptions {
-  SampleMethod method = SampleMethod::dcbm;
+  SampleMethod method = SampleMethod::faithful;
   /// Keeps the loops and repeated edges of a Poisson draw.
   bool multigraph = false;
-  /// Merges the components of a Poisson draw.
+  /// Merges the components of a Poisson or exact draw.
   bool connect = true;
-  std::size_t swaps_per_edge = 20;
+  /// Scales the swaps that faithful and joint_degrees try.
+  double effort = 1;
+  Progress progress;
 };
 
 struct Sample {
@@ -33,6 +44,8 @@ struct Sample {
   std::size_t draws = 1;
   /// Nodes that should have been merged into the largest component, and could not be.
   std::size_t unconnected_nodes = 0;
+  /// Of a steered sample.
+  std::optional<Misses> misses;
 };
 
 /// Draws graphs from a valid model, which must outlive it. Threads may share one.
@@ -46,6 +59,7 @@ class Sampler {
 
  private:
   [[nodiscard]] Sample draw_once(Seed seed) const;
+  [[nodiscard]] Sample draw_until_connected(Seed seed) const;
 
   const Model& model_;
   SampleOptions options_;

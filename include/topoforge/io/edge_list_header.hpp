@@ -12,6 +12,8 @@ struct EdgeListHeader {
   bool directed = false;
   std::size_t nodes = 0;
   std::size_t edges = 0;
+  /// A last word `numbered` says that the labels are a sample's own numbers.
+  bool is_numbered = false;
 };
 
 /// Starts a comment line that names a node without edges.

@@ -35,6 +35,8 @@ struct LoadedGraph {
   Labels labels;
   /// What was dropped or skipped, for the user to see.
   std::vector<std::string> notes;
+  /// The labels are a sample's own numbers, and name no real nodes.
+  bool is_numbered = false;
 };
 
 /// Reads a graph in any known format. Throws a DataError with the file, line and cause.

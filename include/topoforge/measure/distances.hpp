@@ -42,6 +42,8 @@ struct Distances {
   /// The one that was used. Unless it is exact, counts.longest() is a lower bound.
   DistanceMethod method = DistanceMethod::exact;
   DistanceCounts counts;
+  /// counts.mean(), but more precise where it is sampled.
+  double mean_path_length = undefined;
   /// The node mean of (nodes reached) / (sum of distances to them), with 0 if it reaches none.
   double closeness = undefined;
   DistanceErrors errors;

@@ -59,6 +59,10 @@ constexpr bool is_whole_number(Metric metric) {
          metric == Metric::max_coreness;
 }
 
+/// Errors in these two are taken as shares of at least this much, since they may be near 0.
+inline constexpr double assortativity_floor = 0.1;
+inline constexpr double clustering_floor = 0.05;
+
 struct MetricOptions {
   /// Empty means all.
   std::set<Metric> wanted;

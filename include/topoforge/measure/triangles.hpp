@@ -19,6 +19,10 @@ struct Clustering {
   double transitivity = undefined;
 };
 
-Clustering measure_clustering(const Graph& graph);
+Clustering clustering_of(const Graph& graph, std::span<const std::uint64_t> triangles);
+
+inline Clustering measure_clustering(const Graph& graph) {
+  return clustering_of(graph, triangles_per_node(graph));
+}
 
 }  // namespace topoforge

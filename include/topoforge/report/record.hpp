@@ -24,6 +24,9 @@ enum class ResultFormat { table, json, csv };
 inline constexpr Names<ResultFormat, 3> result_format_names{
     {{"table", ResultFormat::table}, {"json", ResultFormat::json}, {"csv", ResultFormat::csv}}};
 
+/// Six significant digits, or null.
+std::string short_number(double value);
+
 /// The record's text. The first of a series carries the CSV header, and so all records of a series
 /// must have the same fields.
 std::string format_record(const Record& record, ResultFormat format, bool is_first);

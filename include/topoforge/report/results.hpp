@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "topoforge/blockmodel/model.hpp"
+#include "topoforge/generate/sampler.hpp"
 #include "topoforge/measure/metrics.hpp"
 #include "topoforge/report/record.hpp"
 #include "topoforge/shatter/shatter.hpp"
@@ -12,6 +13,9 @@ namespace topoforge {
 
 /// One line on the blocks, their sizes and how well they fit.
 std::string summarise_fit(const FittedModel& fitted);
+
+/// One line on what a sample lost or missed, or nothing if there is nothing to tell.
+std::string summarise_sample(const Sample& sample);
 
 Record metrics_record(const std::string& file, const GraphMetrics& metrics);
 

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "common/batch.hpp"
+#include "topoforge/measure/distances.hpp"
+
+namespace topoforge::app {
+
+/// Compares the batch's inputs with an original: a directory as one ensemble, and any other input
+/// as an ensemble of one. Returns the exit status.
+int compare_ensembles(const Batch& batch, const std::string& reference_path,
+                      const DistanceOptions& distances);
+
+}  // namespace topoforge::app

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <vector>
+
+#include "topoforge/generate/gauges.hpp"
+#include "topoforge/generate/links.hpp"
+#include "topoforge/generate/neighbourhoods.hpp"
+
+namespace topoforge {
+
+/// A swap seen from its nodes: `first` and `second` exchange their partners.
+struct Swap {
+  Swap(const EdgeSwapper& swapper, End first_end, End second_end)
+      : first(swapper.node_at(first_end)),
+        second(swapper.node_at(second_end)),
+        first_partner(swapper.node_at(first_end ^ 1)),
+        second_partner(swapper.node_at(second_end ^ 1)),
+        role(static_cast<Role>(swapper.role_of(first_end))) {}
+
+  NodeId first;
+  NodeId second;
+  NodeId first_partner;
+  NodeId second_partner;
+  /// That of `first` and `second` on their links.
+  Role role;
+};
+
+/// The degree correlations and triangles of a graph under swaps, as an energy that is least where
+/// they meet their targets: for each degree, and more strictly for the whole graph.
+class LocalFigures {
+ public:
+  LocalFigures(const Links& links, const Targets& targets);
+
+  /// Measures the graph anew.
+  void recount(const Links& links);
+
+  /// Notes what the swap does to the correlations. O(1).
+  void note_correlations(const Swap& swap);
+  /// Notes what it does to the triangles. It must not have been made yet.
+  void note_triangles(const Swap& swap, const Neighbourhoods& neighbourhoods);
+
+  Gauges& gauges() { return gauges_; }
+
+  /// Relative errors, with the floors of the comparison's score.
+  [[nodiscard]] double assortativity_error() const {
+    return gauges_.error(products_) / assortativity_unit_;
+  }
+  [[nodiscard]] double clustering_error() const {
+    return gauges_.error(clustering_) / clustering_unit_;
+  }
+  [[nodiscard]] double neighbour_degree_error() const {
+    return gauges_.error(neighbour_degree_) / gauges_.target(neighbour_degree_);
+  }
+  [[nodiscard]] double knn_error() const { return gauges_.error(knn_) / gauges_.target(knn_); }
+
+ private:
+  struct Node {
+    /// The gauge of its degree's neighbour sum, after which comes that of its triangles.
+    Count gauge;
+    float degree;
+    /// Both count two-way links.
+    float out;
+    float in;
+    /// What a unit of its neighbours' degrees adds to knn, and a triangle to its clustering.
+    double knn_weight;
+    double triangle_weight;
+    double inverse_degree;
+  };
+
+  void add_assortativity_gauge(const Links& links, double target);
+  /// The node gains a neighbour that is `degrees` higher than the one that it loses.
+  void note_neighbour(const Node& node, double degrees);
+  void note_triangles_at(NodeId node, double count);
+
+  std::vector<Node> nodes_;
+  Gauges gauges_;
+  Count products_ = 0;
+  Count neighbour_degree_ = 0;
+  Count knn_ = 0;
+  Count clustering_ = 0;
+  double assortativity_unit_ = 1;
+  double clustering_unit_ = 1;
+};
+
+}  // namespace topoforge

@@ -1,0 +1,156 @@
+#include "topoforge/generate/steering.hpp"
+
+#include <numeric>
+
+#include "topoforge/base/error.hpp"
+#include "topoforge/base/statistics.hpp"
+#include "topoforge/generate/annealer.hpp"
+#include "topoforge/generate/connect.hpp"
+#include "topoforge/graph/components.hpp"
+#include "topoforge/measure/cores.hpp"
+#include "topoforge/measure/path_summary.hpp"
+
+namespace topoforge {
+namespace {
+
+constexpr double first_temperature = 1;
+constexpr double last_temperature = 0.3;
+/// Misses that add up to less than this are near the error of measuring paths by samples.
+constexpr double close_enough = 0.003;
+
+/// How much work a sample gets. It is linear in the links, and never depends on the clock.
+struct Budget {
+  Budget(std::size_t links, const SteeringOptions& options) {
+    const auto size = static_cast<double>(links);
+    rounds = std::clamp<std::size_t>(200'000 / links, 50, 200);
+    attempts_per_round = options.effort * (0.7 * size + std::min(6000.0, 30 * size));
+    // A few arcs can change a directed graph's paths greatly, so trials do more of the work there.
+    trials = static_cast<std::size_t>(
+        options.effort * std::clamp((options.directed ? 6e6 : 1.5e6) / size, 10.0, 2000.0));
+  }
+
+  std::size_t rounds;
+  double attempts_per_round;
+  std::size_t trials;
+};
+
+class Steering {
+ public:
+  Steering(const Links& links, EdgeSwapper& swapper, const Targets& targets,
+           const SteeringOptions& options)
+      : links_(links),
+        swapper_(swapper),
+        targets_(targets),
+        options_(options),
+        random_(options.seed),
+        annealer_(links, swapper, targets, random_),
+        budget_(links.list.edges.size(), options),
+        counter_(options.progress, 2 * budget_.rounds) {}
+
+  /// Cools the local energies, while feedback from the measured paths sets their bias.
+  void anneal() {
+    for (std::size_t round = 0; round < budget_.rounds; ++round) {
+      const double cooled =
+          std::pow(last_temperature / first_temperature, ratio(round, budget_.rounds - 1));
+      annealer_.try_swaps(static_cast<std::size_t>(budget_.attempts_per_round),
+                          first_temperature * cooled);
+      reconnect();
+      annealer_.press_on();
+      if (targets_.mean_path_length > 0) {
+        annealer_.bias_paths(measure_paths(random_()).mean_path_length / targets_.mean_path_length -
+                             1);
+      }
+      counter_.advance();
+    }
+  }
+
+  /// Keeps a batch of swaps only if the graph as a whole has come closer.
+  Misses polish() {
+    const Seed sources = random_();  // The same in each trial, or chance would pose as progress.
+    Misses best = measure(sources);
+    const double most_attempts =
+        budget_.attempts_per_round / std::max(ratio(budget_.trials, 20), 1.0);
+    double attempts = most_attempts;
+    for (std::size_t trial = 0; trial < budget_.trials && best.total() > close_enough; ++trial) {
+      const std::size_t made =
+          annealer_.try_revocable_swaps(static_cast<std::size_t>(attempts) + 1, last_temperature);
+      const std::optional<Misses> misses =
+          made > 0 && is_connected() ? std::optional(measure(sources)) : std::nullopt;
+      const bool is_better = misses && misses->total() < best.total();
+      if (is_better) best = *misses;
+      if (!is_better) annealer_.take_back();
+      // Batches settle at the size at which about one in five is kept.
+      attempts = std::min(attempts * (is_better || made < 2 ? 1.3 : 0.935), most_attempts);
+      if (trial % (budget_.trials / budget_.rounds + 1) == 0) counter_.advance();
+    }
+    return best;
+  }
+
+ private:
+  [[nodiscard]] bool is_connected() const {
+    return find_components(links_.list.node_count, links_.list.edges).count() == 1;
+  }
+
+  /// The annealer sees only small pieces break off.
+  void reconnect() {
+    if (is_connected()) return;
+    if (!connect_by_swaps(swapper_, random_))
+      throw DataError("the steering could not keep the graph connected");
+    annealer_.recount();
+  }
+
+  [[nodiscard]] PathSummary measure_paths(Seed sources) const {
+    Buffer<Edge> edges;
+    links_.append_edges(edges, options_.directed);
+    return summarise_paths(Graph(links_.list.node_count, edges, options_.directed), 1, sources);
+  }
+
+  [[nodiscard]] Misses measure(Seed sources) const {
+    const LocalFigures& figures = annealer_.figures();
+    Misses misses{figures.assortativity_error(), figures.clustering_error(),
+                  figures.neighbour_degree_error(), figures.knn_error()};
+    parallel_for(2, [&](std::size_t task) {
+      if (task == 1) {
+        const auto sum = [](const auto& values) {
+          return std::reduce(values.begin(), values.end(), 0.0);
+        };
+        misses.coreness =
+            ratio(sum(peel_onion(Graph(links_.list)).coreness), sum(links_.coreness)) - 1;
+      } else if (targets_.mean_path_length > 0) {
+        const PathSummary paths = measure_paths(sources);
+        misses.mean_path_length = paths.mean_path_length / targets_.mean_path_length - 1;
+        misses.closeness = ratio(paths.closeness, targets_.closeness) - 1;
+      }
+    });
+    return misses;
+  }
+
+  const Links& links_;
+  EdgeSwapper& swapper_;
+  const Targets& targets_;
+  const SteeringOptions& options_;
+  Random random_;
+  Annealer annealer_;
+  Budget budget_;
+  ProgressCounter counter_;
+};
+
+}  // namespace
+
+double Misses::total() const {
+  double sum = 0;
+  for (const double miss :
+       {assortativity, clustering, neighbour_degree, knn, coreness, mean_path_length, closeness}) {
+    if (!std::isnan(miss)) sum += std::abs(miss);
+  }
+  return sum;
+}
+
+Misses steer(const Links& links, EdgeSwapper& swapper, const Targets& targets,
+             const SteeringOptions& options) {
+  Steering steering(links, swapper, targets, options);
+  steering.anneal();
+  return steering.polish();
+}
+
+}  // namespace topoforge
