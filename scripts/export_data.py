@@ -25,7 +25,7 @@ CREDITS = {
 
 def export(name: str, folder: Path) -> None:
     graph = gt.collection.data[name]
-    labels = graph.vp["label"] if "label" in graph.vp else graph.vertex_index
+    labels = graph.vp.get("label", graph.vertex_index)
     lines = [f"# {line}" for line in CREDITS[name]]
     lines += [f"{labels[edge.source()]} {labels[edge.target()]}" for edge in graph.edges()]
     (folder / f"{name}.txt").write_text("\n".join(lines) + "\n")

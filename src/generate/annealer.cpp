@@ -95,14 +95,35 @@ bool Annealer::try_swap(End first, End second, double temperature) {
   return keeps;
 }
 
+void Annealer::prefetch(std::span<const std::array<End, 2>> swaps) const {
+  for (const auto& [first, second] : swaps) {
+    swapper_.prefetch(first, second);
+    for (const End end : {first, second, first ^ 1, second ^ 1}) {
+      const NodeId node = swapper_.node_at(end);
+      neighbourhoods_->prefetch(node, end);
+      figures_.prefetch(node);
+      onion_.prefetch(node);
+      paths_.prefetch(node);
+    }
+  }
+}
+
 std::size_t Annealer::try_swaps(std::size_t attempts, double temperature) {
+  // An end keeps its class, so swaps can be drawn ahead and their cache misses overlapped.
+  constexpr std::size_t batch_size = 16;
+  std::array<std::array<End, 2>, batch_size> storage{};
+  const bool is_large = swapper_.end_count() > 100'000;
   std::size_t made = 0;
-  for (std::size_t attempt = 0; attempt < attempts; ++attempt) {
-    const End first = draw_first();
-    const End second = draw_second(first);
-    if (!try_swap(first, second, temperature)) continue;
-    if (earlier_gauges_) undo_log_.push_back({first, second});
-    ++made;
+  for (std::size_t done = 0; done < attempts; done += batch_size) {
+    const auto batch = std::span(storage).first(std::min(batch_size, attempts - done));
+    for (auto& [first, second] : batch) swapper_.prefetch(first = draw_first());
+    for (auto& [first, second] : batch) swapper_.prefetch(second = draw_second(first));
+    if (is_large) prefetch(batch);
+    for (const auto& [first, second] : batch) {
+      if (!try_swap(first, second, temperature)) continue;
+      if (earlier_gauges_) undo_log_.push_back({first, second});
+      ++made;
+    }
   }
   return made;
 }

@@ -100,24 +100,14 @@ void EdgeSwapper::randomise(std::size_t attempts, Random& random) {
   std::array<End, batch> firsts{};
   std::array<const End*, batch> seconds{};
   for (std::size_t done = 0; done < attempts; done += batch) {
-    for (End& first : firsts) {
-      first = random.below(end_count());
-      prefetch_line(&edges_[first / 2]);
-    }
+    for (End& first : firsts) prefetch(first = random.below(end_count()));
     for (std::size_t index = 0; index < batch; ++index) {
       const std::span<const End> peers = ends_by_class_[class_of(firsts[index])];
       seconds[index] = &peers[random.below(peers.size())];
       prefetch_line(seconds[index]);
     }
-    for (const End* second : seconds) prefetch_line(&edges_[*second / 2]);
-    for (std::size_t index = 0; index < batch; ++index) {
-      const End first = firsts[index];
-      const End second = *seconds[index];
-      present_.prefetch(with_node(first, node_at(second)));
-      present_.prefetch(with_node(second, node_at(first)));
-      present_.prefetch(edges_[first / 2]);
-      present_.prefetch(edges_[second / 2]);
-    }
+    for (const End* second : seconds) prefetch(*second);
+    for (std::size_t index = 0; index < batch; ++index) prefetch(firsts[index], *seconds[index]);
     for (std::size_t index = 0; index < batch; ++index) {
       if (allows(firsts[index], *seconds[index])) swap(firsts[index], *seconds[index]);
     }

@@ -31,16 +31,19 @@ std::vector<Count> apportion(std::span<const double> weights, std::size_t total)
 }
 
 /// How many new nodes each node of a run becomes. Growing repeats every node. Shrinking thins
-/// them out, but keeps more of the hubs, up to all of the largest; those then share fewer links.
+/// them out, but keeps more of the hubs, which then have fewer links each.
 std::vector<double> copies_per_node(const Model& model, double factor) {
+  // The largest degree scales as the factor to this power, and the mean degree not at all.
+  constexpr double top_shrinkage = 0.8;
   const std::vector<NodeRun>& runs = model.structure.runs;
-  const double cutoff = std::sqrt(model.edges / 2.0);
+  const double mean_degree = 2.0 * model.edges / model.nodes;
   const double top =
-      std::max<double>(std::ranges::max(runs, {}, &NodeRun::degree).degree(), 4 * cutoff);
+      std::max<double>(std::ranges::max(runs, {}, &NodeRun::degree).degree(), 4 * mean_degree);
   std::vector<double> copies;
   for (const NodeRun& run : runs) {
-    const double hubness = std::log(std::max(run.degree() / cutoff, 1.0)) / std::log(top / cutoff);
-    copies.push_back(factor < 1 ? std::pow(factor, 1 - hubness) : factor);
+    const double hubness =
+        std::log(std::max(run.degree() / mean_degree, 1.0)) / std::log(top / mean_degree);
+    copies.push_back(factor < 1 ? std::pow(factor, 1 - top_shrinkage * hubness) : factor);
   }
   return copies;
 }
@@ -117,6 +120,30 @@ Structure scale_structure(const Model& model, NodeId nodes) {
   return scaled;
 }
 
+/// A dense pair of groups may have too few nodes left for its links. Each of those links gets the
+/// target of some other link instead, so that the mean degree holds.
+void redirect(std::span<const Count> flaws, Links& links, const EdgeSwapper& swapper,
+              const Structure& structure, Random& random) {
+  constexpr int most_tries = 30;
+  const auto place_of = [&](NodeId node) {
+    const Group& group = structure.groups[links.group_of[node]];
+    return std::pair(group.part, group.side % 2);
+  };
+  for (const Count flaw : flaws) {
+    Edge& link = links.list.edges[flaw];
+    for (int tries = 0; tries < most_tries; ++tries) {
+      const auto other = static_cast<Count>(random.below(links.list.edges.size()));
+      const Edge moved{link.source, links.list.edges[other].target};
+      if (swapper.role_of(2 * other) != swapper.role_of(2 * flaw) || moved.source == moved.target ||
+          place_of(moved.target) != place_of(link.target) || swapper.has_edge(moved)) {
+        continue;
+      }
+      link = moved;
+      break;
+    }
+  }
+}
+
 /// Ties each piece to the largest by one more link, from the other side if there are two sides.
 void attach_pieces(Links& links, const Structure& structure, bool directed, Random& random) {
   const Components components = find_components(links.list.node_count, links.list.edges);
@@ -146,8 +173,9 @@ EdgeList build_scaffold(const Structure& structure, NodeId nodes, bool directed,
     Links links = match_ends(structure, is_largest, random());
     if (!links.list.edges.empty()) {
       EdgeSwapper swapper(links.list, {links.group_of, links.group_of, links.two_way_count});
-      swapper.make_simple(random);
+      const std::vector<Count> flaws = swapper.make_simple(random);
       if (is_largest) connect_by_swaps(swapper, random);
+      redirect(flaws, links, swapper, structure, random);
     }
     if (is_largest) attach_pieces(links, structure, directed, random);
     links.restore_ids();

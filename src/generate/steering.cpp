@@ -18,12 +18,14 @@ constexpr double last_temperature = 0.3;
 /// Misses that add up to less than this are near the error of measuring paths by samples.
 constexpr double close_enough = 0.003;
 
-/// How much work a sample gets. It is linear in the links, and never depends on the clock.
+/// How much work a sample gets. It is at most linear in the links, and never depends on the clock.
 struct Budget {
   Budget(std::size_t links, const SteeringOptions& options) {
     const auto size = static_cast<double>(links);
     rounds = std::clamp<std::size_t>(200'000 / links, 50, 200);
-    attempts_per_round = options.effort * (0.7 * size + std::min(6000.0, 30 * size));
+    // A large graph's figures average over more nodes, and need fewer swaps a link to settle.
+    const double per_link = 0.7 * std::clamp(std::pow(size / 30'000, -0.25), 0.15, 1.0);
+    attempts_per_round = options.effort * (per_link * size + std::min(6000.0, 30 * size));
     // A few arcs can change a directed graph's paths greatly, so trials do more of the work there.
     trials = static_cast<std::size_t>(
         options.effort * std::clamp((options.directed ? 6e6 : 1.5e6) / size, 10.0, 2000.0));

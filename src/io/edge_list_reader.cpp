@@ -32,6 +32,13 @@ bool take_number(const char*& cursor, std::uint32_t& number) {
   return true;
 }
 
+/// Such a row would pass for a comment.
+bool starts_with_spreadsheet_error(std::string_view line) {
+  constexpr std::array values{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"};
+  return line.starts_with('#') &&
+         std::ranges::any_of(values, [&](const char* value) { return line.starts_with(value); });
+}
+
 /// One piece of the text on its way from bytes to labels.
 class Piece {
  public:
@@ -106,6 +113,9 @@ class Piece {
       for (const auto label : splitter_.split(line.substr(isolated_node_mark.size()), 1)) {
         isolated.add(label);
       }
+    }
+    if (starts_with_spreadsheet_error(line)) {
+      throw LineError(excerpt(line) + " starts with a spreadsheet's error value, not with a node");
     }
     if (holds_no_data(line) || line == layout_.header_row) return;
 

@@ -1,11 +1,17 @@
 #include "topoforge/measure/path_summary.hpp"
 
+#include "topoforge/graph/components.hpp"
 #include "topoforge/measure/distances.hpp"
 
 namespace topoforge {
 
 PathSummary summarise_paths(const Graph& graph, std::size_t replicates, Seed seed) {
-  constexpr std::size_t sources = 512;
+  std::size_t sources = 512;
+  // Where paths are long, each source costs a whole search of its own.
+  if (graph.node_count() > 20'000 && breadth_first_order(graph).depth > 100) {
+    sources = 64;
+    replicates = 1;
+  }
   // A directed graph's samples are much less precise, and its searches shorter.
   const std::size_t exact_nodes = sources * (graph.directed() ? 16 : replicates + 1);
   const DistanceMethod method =

@@ -100,6 +100,7 @@ TEST_CASE("a table that is plainly no edge list is refused, but a star is read")
     star += fmt::format("hub {} {}\n", row, row % 3);
   }
   CHECK(contains(error_of([&] { read_text(named); }), "--columns 2,3"));
+  CHECK(contains(error_of([] { read_text("1,2\n#N/A,3\n"); }), "line 2: '#N/A,3' starts with"));
   CHECK(read_text(star).graph.edges.size() == 50);
   CHECK(contains(error_of([] { read_text("1 2 3 4 5\n2 1\n"); }), "may be no edge list"));
   CHECK(contains(error_of([] { read_text("1,2,\"x\n3,4\"\n"); }), "line 1: the quote"));

@@ -33,6 +33,7 @@ class Annealer {
  private:
   End draw_first();
   End draw_second(End first);
+  void prefetch(std::span<const std::array<End, 2>> swaps) const;
   bool try_swap(End first, End second, double temperature);
 
   const Links& links_;

@@ -56,6 +56,15 @@ class EdgeSwapper {
   /// The ends must be of different edges.
   void swap(End first, End second);
 
+  void prefetch(End end) const { prefetch_line(&edges_[end / 2]); }
+  /// Fetches what allows() and swap() will look up.
+  void prefetch(End first, End second) const {
+    present_.prefetch(with_node(first, node_at(second)));
+    present_.prefetch(with_node(second, node_at(first)));
+    present_.prefetch(edges_[first / 2]);
+    present_.prefetch(edges_[second / 2]);
+  }
+
   /// Swaps loops and repeated edges away, with a bounded effort. Returns the edges that may still
   /// be such, and so nothing on success. It must come before any other change.
   std::vector<Count> make_simple(Random& random);

@@ -53,6 +53,8 @@ class LocalFigures {
   }
   [[nodiscard]] double knn_error() const { return gauges_.error(knn_) / gauges_.target(knn_); }
 
+  void prefetch(NodeId node) const { prefetch_line(&nodes_[node]); }
+
  private:
   struct Node {
     /// The gauge of its degree's neighbour sum, after which comes that of its triangles.

@@ -50,6 +50,12 @@ class Neighbourhoods {
   /// a few dozen nodes.
   [[nodiscard]] bool is_cut_off(NodeId node) const;
 
+  void prefetch(NodeId node, End end) const {
+    prefetch_line(slots_[node].data());
+    prefetch_line(&row_of_[node]);
+    prefetch_line(&place_of_[end]);
+  }
+
  private:
   void flip_bits(Edge edge);
 

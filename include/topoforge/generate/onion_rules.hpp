@@ -31,6 +31,8 @@ class OnionRules {
   /// whatever holds them (Morris's breakout method, AAAI 1993).
   std::vector<NodeId> raise_weights(float step, float most);
 
+  void prefetch(NodeId node) const { prefetch_line(&nodes_[node]); }
+
  private:
   struct Node {
     Count layer;

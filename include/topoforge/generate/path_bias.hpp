@@ -28,6 +28,8 @@ class PathBias {
            energy(first, first_partner) - energy(second, second_partner);
   }
 
+  void prefetch(NodeId node) const { prefetch_line(&nodes_[node]); }
+
  private:
   struct Node {
     float centrality;

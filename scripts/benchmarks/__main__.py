@@ -1,0 +1,48 @@
+"""Time topoforge beside graph-tool, NetworKit and igraph, and check it against the papers."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from . import fidelity, fitting, papers, speed
+from .harness import Bench, MissingData
+
+SECTIONS = {
+    "speed": [speed.reading, speed.exact_distances, speed.anf, speed.sampling, speed.rewiring],
+    "fit": [fitting.real_graphs, fitting.challenge, fitting.planted],
+    "fidelity": [
+        fidelity.beside_peers,
+        fidelity.other_graphs,
+        fidelity.scaling,
+        fidelity.rescaling,
+    ],
+    "papers": [papers.hot_likelihood, papers.table_one, papers.shattering_points],
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument(
+        "sections", nargs="*", help=f"any of {', '.join(SECTIONS)}, or of their tables"
+    )
+    parser.add_argument(
+        "--data", type=Path, help="a folder that holds the public graphs at any depth"
+    )
+    arguments = parser.parse_args()
+    tables = {table.__name__: [table] for section in SECTIONS.values() for table in section}
+    known = SECTIONS | tables
+    if unknown := set(arguments.sections) - set(known):
+        parser.error(f"{', '.join(unknown)} is not one of {', '.join(known)}")
+
+    with tempfile.TemporaryDirectory(prefix="topoforge-bench-") as scratch:
+        bench = Bench(Path(scratch), arguments.data)
+        for name in arguments.sections or SECTIONS:
+            for table in known[name]:
+                print(f"\n## {table.__doc__}\n", flush=True)
+                try:
+                    table(bench)
+                except MissingData as missing:
+                    print(f"Skipped: {missing} is not under --data.")
+
+
+main()

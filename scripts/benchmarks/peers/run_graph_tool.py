@@ -1,0 +1,79 @@
+from pathlib import Path
+from typing import Any
+
+import graph_tool.all as gt
+import numpy as np
+from common import Result, read_header, run_task, timed
+
+
+def load(path: str) -> Any:
+    directed, nodes = read_header(path)
+    graph = gt.Graph(nodes, directed=directed)
+    graph.add_edge_list(np.loadtxt(path, dtype=np.int64))
+    return graph
+
+
+def blocks_of(graph: Any, path: str | Path, header_rows: int) -> Any:
+    table = np.loadtxt(path, dtype=np.int64, skiprows=header_rows)
+    blocks = graph.new_vp("int")
+    table = table[table[:, 0] < graph.num_vertices()]
+    blocks.a[table[:, 0]] = table[:, 1]
+    return blocks
+
+
+def closeness(path: str) -> Result:
+    graph = gt.extract_largest_component(load(path), prune=True)
+    values, result = timed(lambda: gt.closeness(graph))
+    return result | {"closeness": float(values.a.mean())}
+
+
+def fit(path: str, seed: str) -> Result:
+    graph = load(path)
+    gt.seed_rng(int(seed))
+    np.random.seed(int(seed))
+    state, result = timed(lambda: gt.minimize_blockmodel_dl(graph))
+    return result | {"entropy": state.entropy()}
+
+
+def entropy(path: str, assignments: str) -> Result:
+    graph = load(path)
+    return {"entropy": gt.BlockState(graph, blocks_of(graph, assignments, 1)).entropy()}
+
+
+def generate(path: str, exact: bool) -> Result:
+    graph = load(path)
+    blocks = blocks_of(graph, Path(path).with_suffix(".truth"), 0)
+    counts = gt.BlockState(graph, blocks).get_matrix()
+    degrees = graph.get_out_degrees(graph.get_vertices())
+    return timed(
+        lambda: gt.generate_sbm(blocks.a, counts, degrees, micro_ers=exact, micro_degs=exact)
+    )[1]
+
+
+def poisson(path: str) -> Result:
+    return generate(path, exact=False)
+
+
+def microcanonical(path: str) -> Result:
+    return generate(path, exact=True)
+
+
+def rewire(path: str, sweeps: str) -> Result:
+    graph = load(path)
+    return timed(lambda: gt.random_rewire(graph, "constrained-configuration", n_iter=int(sweeps)))[
+        1
+    ]
+
+
+def sample(path: str, folder: str, count: str) -> Result:
+    gt.seed_rng(1)
+    np.random.seed(1)
+    state = gt.minimize_blockmodel_dl(load(path))
+    Path(folder).mkdir()
+    for index in range(int(count)):
+        graph = state.sample_graph(canonical=False, multigraph=False, self_loops=False)
+        np.savetxt(f"{folder}/{index}.txt", graph.get_edges(), fmt="%d")
+    return {}
+
+
+run_task(closeness, fit, entropy, poisson, microcanonical, rewire, sample)

@@ -1,0 +1,37 @@
+import statistics
+from pathlib import Path
+from typing import Any
+
+import networkit as nk
+from common import Result, run_task, timed
+
+
+def load(path: str) -> Any:
+    return nk.graphio.EdgeListReader(" ", 0).read(path)
+
+
+def read(path: str) -> Result:
+    return timed(lambda: load(path))[1]
+
+
+def closeness(path: str) -> Result:
+    graph = nk.components.ConnectedComponents.extractLargestConnectedComponent(load(path), True)
+    search = nk.centrality.Closeness(graph, True, nk.centrality.ClosenessVariant.STANDARD)
+    return timed(search.run)[1] | {"closeness": statistics.mean(search.scores())}
+
+
+def anf(path: str) -> Result:
+    return timed(lambda: nk.distance.EffectiveDiameterApproximation(load(path)).run())[1]
+
+
+def sample(path: str, folder: str, count: str) -> Result:
+    nk.setSeed(1, False)
+    graph = load(path)
+    Path(folder).mkdir()
+    for index in range(int(count)):
+        drawn = nk.generators.LFRGenerator.fit(graph).generate()
+        nk.writeGraph(drawn, f"{folder}/{index}.txt", nk.Format.EdgeListSpaceZero)
+    return {}
+
+
+run_task(read, closeness, anf, sample)
