@@ -6,8 +6,6 @@ namespace {
 /// Counting triangles is most of a swap's cost. It is skipped if they would have to gain more than
 /// this much energy to save the swap.
 constexpr double most_from_triangles = 4;
-/// The share of swaps that aim to close a triangle, which chance rarely does in a large block.
-constexpr double closing_share = 0.3;
 /// The most of the swaps that start at a node in the wrong onion layer.
 constexpr double focused_share = 0.3;
 
@@ -36,6 +34,7 @@ void Annealer::press_on() {
   constexpr float settled_weight = 3;
   constexpr float weight_for_the_last_few = 30;
   figures_.gauges().correct_aims(aim_rate, farthest_aim);
+  closing_share_ = std::clamp(-30 * figures_.clustering_error(), 0.3, 0.85);
   misplaced_ = onion_.raise_weights(
       weight_step,
       settled_weight + weight_for_the_last_few / static_cast<float>(1 + misplaced_.size()));
@@ -49,7 +48,7 @@ End Annealer::draw_first() {
 }
 
 End Annealer::draw_second(End first) {
-  if (random_.unit() < closing_share) {
+  if (random_.unit() < closing_share_) {
     // The partner gets a neighbour of one of its neighbours.
     constexpr int most_tries = 4;
     const Neighbourhoods& around = *neighbourhoods_;

@@ -15,6 +15,7 @@ namespace {
 
 constexpr double first_temperature = 1;
 constexpr double last_temperature = 0.3;
+constexpr double longest_stretch = 3;
 /// Misses that add up to less than this are near the error of measuring paths by samples.
 constexpr double close_enough = 0.003;
 
@@ -54,7 +55,10 @@ class Steering {
     for (std::size_t round = 0; round < budget_.rounds; ++round) {
       const double cooled =
           std::pow(last_temperature / first_temperature, ratio(round, budget_.rounds - 1));
-      annealer_.try_swaps(static_cast<std::size_t>(budget_.attempts_per_round),
+      // Triangles are the slowest to build, so a graph that is short of them gets longer rounds.
+      const double stretch =
+          std::clamp(-100 * annealer_.figures().clustering_error(), 1.0, longest_stretch);
+      annealer_.try_swaps(static_cast<std::size_t>(stretch * budget_.attempts_per_round),
                           first_temperature * cooled);
       reconnect();
       annealer_.press_on();

@@ -43,6 +43,8 @@ class Annealer {
   LocalFigures figures_;
   OnionRules onion_;
   PathBias paths_;
+  /// The share of swaps that aim to close a triangle, which chance rarely does in a large block.
+  double closing_share_ = 0.3;
   /// Those that missed their onion layer when last looked at.
   std::vector<NodeId> misplaced_;
   std::vector<std::array<End, 2>> undo_log_;
