@@ -46,7 +46,7 @@ def beside_peers(bench: Bench) -> None:
         first, second = sorted(faithful.iterdir())[:2]
         ours = bench.run("sbm-fit", graph, repeats=3).seconds
         ours += bench.run("sbm-generate", bench.model(graph), repeats=3).seconds
-        peer = min(fit["seconds"] for fit in bench.graph_tool_fits(name))
+        peer = bench.graph_tool_fit(name)["seconds"]
         ours_total += ours
         peer_total += peer
         row(

@@ -42,8 +42,8 @@ def real_graphs(bench: Bench) -> None:
     ratios = []
     for name, graph in bench.each_real(REAL):
         ours = bench.run("sbm-fit", graph, repeats=5)
-        fits = bench.graph_tool_fits(name)
-        seconds = min(fit["seconds"] for fit in fits)
+        peer = bench.graph_tool_fit(name)
+        seconds = peer["seconds"]
         ratios.append(seconds / ours.seconds)
         length = ours.json()["description_length"]
         model = bench.model(graph)
@@ -52,7 +52,7 @@ def real_graphs(bench: Bench) -> None:
             name,
             ours.json()["blocks"],
             f"{length:,.0f}",
-            f"{length / statistics.median(fit['entropy'] for fit in fits) - 1:+.2%}",
+            f"{length / peer['entropy'] - 1:+.2%}",
             f"{ours.seconds:.3f} s",
             f"{seconds:.1f} s, {ratios[-1]:.0f}x",
             f"{abs(json.loads(model.read_text())['description_length'] / entropy - 1):.0e}",
@@ -66,7 +66,7 @@ def challenge(bench: Bench) -> None:
     for name in CHALLENGE:
         truth = bench.find(f"{name}.truth.tsv")
         ours, blocks, f1 = fit_and_score(bench, bench.find(f"{name}.tsv*"), truth, "--directed")
-        peer = bench.graph_tool_fits(name, runs=1)[0]["seconds"] if name == "20k" else None
+        peer = bench.graph_tool_fit(name, runs=1)["seconds"] if name == "20k" else None
         row(
             name,
             blocks,

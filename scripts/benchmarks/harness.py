@@ -64,7 +64,7 @@ class Bench:
     def __init__(self, scratch: Path, data: Path | None) -> None:
         self.scratch = scratch
         self.folders = [ROOT / "data"] + ([data] if data else [])
-        self.peer_fits: dict[str, list[Any]] = {}
+        self.peer_fits: dict[str, Any] = {}
 
     def run(self, tool: str, *arguments: object, repeats: int = 1) -> Run:
         """The run of median time, as a whole process."""
@@ -144,13 +144,10 @@ class Bench:
             )
         return path
 
-    def graph_tool_fits(self, name: str, runs: int = 3) -> list[Any]:
-        """Runs of minimize_blockmodel_dl, on all cores and on one in turn."""
+    def graph_tool_fit(self, name: str, runs: int = 3) -> Any:
+        """The least time and the median entropy of some runs of minimize_blockmodel_dl."""
         if name not in self.peer_fits:
-            self.peer_fits[name] = [
-                self.peer(
-                    "graph-tool", "fit", self.real(name), run + 1, threads=1 if run % 2 else CORES
-                )
-                for run in range(runs)
-            ]
+            self.peer_fits[name] = self.peer(
+                "graph-tool", "fit", self.real(name), runs, threads=CORES
+            )
         return self.peer_fits[name]

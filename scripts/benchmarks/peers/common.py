@@ -17,6 +17,11 @@ def timed(action: Callable[[], Any]) -> tuple[Any, Result]:
     return value, {"seconds": time.perf_counter() - start}
 
 
+def best_of_two(action: Callable[[], Any]) -> Result:
+    """Leaves out what only a first call costs."""
+    return {"seconds": min(timed(action)[1]["seconds"] for _ in range(2))}
+
+
 def read_header(path: str) -> tuple[bool, int]:
     """Whether the graph is directed, and its nodes, or 0 if it does not say."""
     with open(path) as file:

@@ -3,7 +3,7 @@ from typing import Any
 
 import graph_tool.all as gt
 import numpy as np
-from common import Result, read_header, run_task, timed
+from common import Result, best_of_two, read_header, run_task, timed
 
 
 def load(path: str) -> Any:
@@ -27,12 +27,19 @@ def closeness(path: str) -> Result:
     return result | {"closeness": float(values.a.mean())}
 
 
-def fit(path: str, seed: str) -> Result:
+def fit(path: str, runs: str) -> Result:
+    """On all cores and on one in turn. A process's first fit is seconds slower."""
     graph = load(path)
-    gt.seed_rng(int(seed))
-    np.random.seed(int(seed))
-    state, result = timed(lambda: gt.minimize_blockmodel_dl(graph))
-    return result | {"entropy": state.entropy()}
+    cores = gt.openmp_get_num_threads()
+    seconds, entropies = [], []
+    for run in range(int(runs)):
+        gt.openmp_set_num_threads(1 if run % 2 else cores)
+        gt.seed_rng(run + 1)
+        np.random.seed(run + 1)
+        state, result = timed(lambda: gt.minimize_blockmodel_dl(graph))
+        seconds.append(result["seconds"])
+        entropies.append(state.entropy())
+    return {"seconds": min(seconds), "entropy": float(np.median(entropies))}
 
 
 def entropy(path: str, assignments: str) -> Result:
@@ -45,9 +52,9 @@ def generate(path: str, exact: bool) -> Result:
     blocks = blocks_of(graph, Path(path).with_suffix(".truth"), 0)
     counts = gt.BlockState(graph, blocks).get_matrix()
     degrees = graph.get_out_degrees(graph.get_vertices())
-    return timed(
+    return best_of_two(
         lambda: gt.generate_sbm(blocks.a, counts, degrees, micro_ers=exact, micro_degs=exact)
-    )[1]
+    )
 
 
 def poisson(path: str) -> Result:
@@ -60,9 +67,9 @@ def microcanonical(path: str) -> Result:
 
 def rewire(path: str, sweeps: str) -> Result:
     graph = load(path)
-    return timed(lambda: gt.random_rewire(graph, "constrained-configuration", n_iter=int(sweeps)))[
-        1
-    ]
+    return best_of_two(
+        lambda: gt.random_rewire(graph, "constrained-configuration", n_iter=int(sweeps))
+    )
 
 
 def sample(path: str, folder: str, count: str) -> Result:
