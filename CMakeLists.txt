@@ -42,7 +42,7 @@ find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tsl-robin-map REQUIRED)
 
-set(topoforge_tools sbm-fit sbm-generate graph-metrics shatter)
+set(topoforge_tools sbm-fit sbm-generate graph-metrics shatter graph-classic graph-convert)
 add_subdirectory(src)
 add_subdirectory(apps)
 if(TOPOFORGE_TESTS)

@@ -48,7 +48,8 @@ int main(int argc, char** argv) {
     options.distances.seed = tool.analysis_seed();
     if (!reference.empty()) return compare_ensembles(batch, reference, options.distances);
     return batch.run(
-        "measuring", [&](const std::string& path, EdgeList graph, const Progress& progress) {
+        batch.items(), "measuring",
+        [&](const std::string& path, EdgeList graph, const Progress& progress) {
           MetricOptions own = options;
           own.distances.progress = progress;
           return Analysis{.result = metrics_record(path, measure_graph(std::move(graph), own))};

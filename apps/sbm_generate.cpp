@@ -59,6 +59,7 @@ int main(int argc, char** argv) {
   tool.number("--nodes", "Rescale the model to this many nodes", nodes, 2, max_nodes);
   tool.excludes("--nodes", {"--labels"});
   GraphOutput output(tool);
+  output.offer_ensembles(tool);
 
   return tool.run(argc, argv, [&] {
     check_method(options);

@@ -1,19 +1,27 @@
 #include "topoforge/shatter/shatter.hpp"
 
-#include <algorithm>
-
 #include "common/batch.hpp"
+#include "topoforge/base/random.hpp"
 #include "topoforge/report/results.hpp"
+#include "topoforge/report/shatter_plots.hpp"
 
 namespace {
 
 using namespace topoforge;
 using namespace topoforge::app;
 
-constexpr const char* examples = R"(  shatter as.txt.gz
-  shatter --runs 20 --distances anf --curve curve.csv as.txt.gz
-  sbm-generate --method 2k model.json | shatter
+constexpr const char* examples = R"(  shatter --runs 10 --plot shatter.svg as.txt.gz
+  sbm-generate model.json | shatter --reference as.txt.gz
+  shatter --report points.html --format csv datasets/
 )";
+
+TitledShattering shatter_reference(const std::string& path, const ReadOptions& reading,
+                                   ShatterOptions options) {
+  const EdgeList graph = load_graph(path, reading).graph;
+  options.seed = derive_seed(options.seed, no_node);  // The test needs independent runs.
+  options.progress = progress_line("shattering the reference");
+  return {file_title(path), naming_file(input_name(path), [&] { return shatter(graph, options); })};
+}
 
 }  // namespace
 
@@ -23,6 +31,9 @@ int main(int argc, char** argv) {
             "diameter peaks. Direction is ignored.",
             examples);
   ShatterOptions options;
+  std::string reference_path;
+  std::string plot_path;
+  std::string report_path;
   Batch batch(tool);
   tool.section("Options");
   tool.number("--runs", "Random orders of the edges to average over (default 10)", options.runs, 1,
@@ -31,23 +42,49 @@ int main(int argc, char** argv) {
               options.start, shatter_start_names);
   tool.choice("--distances", "Default: auto, which is exact for small graphs, else sampled",
               options.distances, distance_method_names);
+  tool.path("--reference", "ORIGINAL", "Test whether each graph shatters as this one does",
+            reference_path);
   tool.path("--curve", "FILE.csv", "Write every stage of every run", batch.details_path);
+  tool.path("--plot", "FILE.svg", "Draw the ShatterPlot of one graph", plot_path);
+  tool.path("--report", "FILE.html", "Draw the shattering points of many graphs", report_path);
 
   return tool.run(argc, argv, [&] {
     options.seed = tool.analysis_seed();
     batch.read_options.directed = false;
-    return batch.run("shattering", [&](const std::string& path, const EdgeList& graph,
-                                       const Progress& progress) {
-      ShatterOptions own = options;
-      own.progress = progress;
-      const ShatterResult result = shatter(graph, own);
-      if (std::ranges::none_of(result.runs,
-                               [](const auto& run) { return run.point.has_value(); })) {
-        say(input_name(path) + ": no shattering point: the diameter is largest in the whole graph");
-      }
-      Analysis analysis{.result = shatter_record(path, result)};
-      if (!batch.details_path.empty()) analysis.details = curve_records(path, result);
-      return analysis;
-    });
+    const std::vector<BatchItem> items = batch.items({reference_path}, {plot_path, report_path});
+    if (!plot_path.empty() && items.size() > 1)
+      throw UsageError("--plot draws one graph; --report draws many");
+    const auto plot = optional_output(plot_path);
+    const auto report = optional_output(report_path);
+    std::optional<TitledShattering> reference;
+    if (!reference_path.empty())
+      reference = shatter_reference(reference_path, batch.read_options, options);
+
+    std::vector<TitledShattering> drawn;
+    const int status =
+        batch.run(items, "shattering",
+                  [&](const std::string& path, const EdgeList& graph, const Progress& progress) {
+                    ShatterOptions own = options;
+                    own.progress = progress;
+                    const ShatterResult result = shatter(graph, own);
+                    std::optional<ShatterComparison> comparison;
+                    if (reference)
+                      comparison = compare_shattering(result, reference->result, options.seed);
+                    Analysis analysis{.result = shatter_record(path, result, comparison)};
+                    if (!batch.details_path.empty()) analysis.details = curve_records(path, result);
+                    if (plot || report)
+                      analysis.in_order = [&drawn, path, result] {
+                        drawn.push_back({file_title(path), result});
+                      };
+                    return analysis;
+                  });
+    if (drawn.empty()) return status;
+
+    if (plot) plot->write(plot_shattering(drawn.front(), reference ? &*reference : nullptr));
+    if (reference) drawn.push_back(*reference);
+    if (report) report->write(shatter_report(drawn));
+    if (plot) plot->commit();
+    if (report) report->commit();
+    return status;
   });
 }

@@ -34,7 +34,8 @@ Batch::Batch(Tool& tool) : tool_(tool) {
   tool.reads_graphs(read_options);
 }
 
-std::vector<BatchItem> Batch::items(std::vector<std::string> other_inputs) const {
+std::vector<BatchItem> Batch::items(std::vector<std::string> other_inputs,
+                                    std::vector<std::string> other_outputs) const {
   std::vector<BatchItem> items;
   for (const std::string& argument :
        inputs_.empty() ? std::vector{tool_.input_path("")} : inputs_) {
@@ -43,7 +44,8 @@ std::vector<BatchItem> Batch::items(std::vector<std::string> other_inputs) const
       other_inputs.push_back(path);
     }
   }
-  check_distinct(other_inputs, {tool_.output, details_path});
+  other_outputs.insert(other_outputs.end(), {tool_.output, details_path});
+  check_distinct(other_inputs, other_outputs);
   return items;
 }
 
@@ -79,8 +81,8 @@ int Batch::for_each_graph(const std::vector<BatchItem>& items, const std::string
   return status;
 }
 
-int Batch::run(const std::string& activity, const Analyse& analyse) const {
-  const std::vector<BatchItem> inputs = items();
+int Batch::run(const std::vector<BatchItem>& inputs, const std::string& activity,
+               const Analyse& analyse) const {
   Output output(tool_.output);
   const auto details = optional_output(details_path);
   bool is_first = true;
@@ -90,6 +92,7 @@ int Batch::run(const std::string& activity, const Analyse& analyse) const {
     for (const Record& row : analysis.details)
       rows += format_record(row, ResultFormat::csv, is_first && rows.empty());
     if (details) details->write(rows);
+    if (analysis.in_order) analysis.in_order();
     is_first = false;
   };
   const int status = for_each_graph(

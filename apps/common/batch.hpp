@@ -20,6 +20,8 @@ struct Analysis {
   Record result;
   /// Rows for the CSV file at Batch::details_path.
   std::vector<Record> details;
+  /// If set, it is called when the result is written.
+  std::function<void()> in_order;
 };
 
 /// Works on many graphs at once, and hands the results on in the order of the inputs. A bad input
@@ -29,15 +31,18 @@ class Batch {
   /// Adds the inputs, --format and the options for reading graphs to the tool.
   explicit Batch(Tool& tool);
 
+  /// The inputs. Throws a UsageError if an output would replace an input or another output.
+  [[nodiscard]] std::vector<BatchItem> items(std::vector<std::string> other_inputs = {},
+                                             std::vector<std::string> other_outputs = {}) const;
+
   using Analyse =
       std::function<Analysis(const std::string& path, EdgeList graph, const Progress& progress)>;
   /// Writes a result for each graph, and returns the exit status.
-  [[nodiscard]] int run(const std::string& activity, const Analyse& analyse) const;
+  [[nodiscard]] int run(const std::vector<BatchItem>& inputs, const std::string& activity,
+                        const Analyse& analyse) const;
 
   // The parts of run(), for results that are not one to a graph:
 
-  /// Throws a UsageError if an output would replace one of them, or of `other_inputs`.
-  [[nodiscard]] std::vector<BatchItem> items(std::vector<std::string> other_inputs = {}) const;
   /// `work` runs in parallel, and what it returns runs in order. Returns the exit status.
   using Work = std::function<std::function<void()>(std::size_t index, LoadedGraph graph,
                                                    const Progress& progress)>;

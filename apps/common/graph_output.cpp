@@ -34,6 +34,9 @@ GraphOutput::GraphOutput(Tool& tool) : tool_(tool) {
   tool.section("Writing graphs");
   tool.choice("--to", "An edge list, plain or compressed (default: by the suffix of -o)",
               compression_, output_format_names);
+}
+
+void GraphOutput::offer_ensembles(Tool& tool) {
   tool.number("-n,--count", "Write an ensemble of N samples to --out-dir", count_, 1, most_samples);
   tool.number("--first", "The index of the first sample (default 0)", first_, 0, most_samples);
   tool.path("--out-dir", "DIR", "Write DIR/sample-000000.txt and so on", directory_);
@@ -47,6 +50,13 @@ void GraphOutput::check(const std::vector<std::string>& inputs) const {
                      tool_.output);
   }
   check_distinct(inputs, {tool_.output});
+}
+
+void GraphOutput::write(const LoadedGraph& loaded) const {
+  Output output(tool_.output, compression_);
+  write_edge_list(output, loaded.graph,
+                  {.labels = &loaded.labels, .labels_are_numbers = loaded.is_numbered});
+  output.commit();
 }
 
 void GraphOutput::write_samples(const std::string& origin, const Labels* labels,

@@ -13,13 +13,18 @@ namespace topoforge::app {
 /// Where generated graphs go: one to a file or pipe, or an ensemble to a directory.
 class GraphOutput {
  public:
-  /// Adds --to, -n, --first and --out-dir to the tool.
+  /// Adds --to to the tool.
   explicit GraphOutput(Tool& tool);
+  /// Adds -n, --first and --out-dir.
+  void offer_ensembles(Tool& tool);
 
   [[nodiscard]] std::size_t count() const { return count_; }
 
   /// Throws a UsageError if the options do not fit each other or would replace an input.
   void check(const std::vector<std::string>& inputs) const;
+
+  /// Writes a graph that was read, with its labels.
+  void write(const LoadedGraph& loaded) const;
 
   /// Writes `draw(index, seed)` for each sample, several at once. A sample's seed depends only on
   /// the tool's seed and its index, and both are recorded after `origin` in its header.

@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import fidelity, fitting, papers, speed
+from . import crash_tests, fidelity, fitting, papers, speed
 from .harness import Bench, MissingData
 
 SECTIONS = {
@@ -17,6 +17,14 @@ SECTIONS = {
         fidelity.rescaling,
     ],
     "papers": [papers.hot_likelihood, papers.table_one, papers.shattering_points],
+    "shatter": [
+        crash_tests.families,
+        crash_tests.agreement,
+        crash_tests.calibration,
+        crash_tests.passing,
+        crash_tests.shatter_speed,
+        crash_tests.shatter_scaling,
+    ],
 }
 
 

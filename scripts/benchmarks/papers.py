@@ -3,6 +3,7 @@
 import statistics
 from pathlib import Path
 
+from .crash_tests import spread
 from .harness import Bench, header, row
 
 # Table I of Kalmbach et al.: the mean and sd for DCBM, SBM and SBM+DCBM.
@@ -76,9 +77,8 @@ def shattering_points(bench: Bench) -> None:
         cells = []
         for method in ("sampled", "anf"):
             ours = bench.run("shatter", "--largest-component", "--distances", method, graph)
-            point = ours.json()["shattering_point"]
             for key in ("edge_ratio", "node_ratio", "effective_diameter"):
-                cells.append(f"{point[key]['mean']:.3g} ± {point[key]['sd']:.2g}")
+                cells.append(spread(ours.json(), key))
             cells.append(f"{ours.seconds:.2f} s")
         row(name, *cells)
 

@@ -42,21 +42,10 @@ Components find_components(NodeId node_count, std::span<const Edge> edges) {
 std::vector<NodeId> keep_largest_component(EdgeList& list, const Components& components) {
   std::vector<NodeId> former_id;
   former_id.reserve(components.largest_nodes());
-  Buffer<NodeId> new_id(list.node_count, no_node);
   for (NodeId node = 0; node < list.node_count; ++node) {
-    if (components.component_of[node] != components.largest) continue;
-    new_id[node] = static_cast<NodeId>(former_id.size());
-    former_id.push_back(node);
+    if (components.component_of[node] == components.largest) former_id.push_back(node);
   }
-  if (components.count() <= 1) return former_id;
-
-  std::size_t kept = 0;
-  for (const Edge edge : list.edges) {
-    if (new_id[edge.source] == no_node) continue;
-    list.edges[kept++] = {new_id[edge.source], new_id[edge.target]};
-  }
-  list.edges.resize(kept);
-  list.node_count = components.largest_nodes();
+  keep_nodes(list, former_id);
   return former_id;
 }
 

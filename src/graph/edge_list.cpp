@@ -86,6 +86,27 @@ std::vector<CountedEdge> count_edges_between(const EdgeList& list,
   return counts;
 }
 
+void keep_nodes(EdgeList& list, std::span<const NodeId> nodes) {
+  if (nodes.size() == list.node_count) return;
+  Buffer<NodeId> new_id(list.node_count, no_node);
+  for (NodeId place = 0; place < nodes.size(); ++place) new_id[nodes[place]] = place;
+  for (Edge& edge : list.edges) edge = {new_id[edge.source], new_id[edge.target]};
+  std::erase_if(list.edges,
+                [](Edge edge) { return edge.source == no_node || edge.target == no_node; });
+  list.node_count = static_cast<NodeId>(nodes.size());
+}
+
+std::vector<NodeId> keep_min_degree(EdgeList& list, Count min_degree) {
+  const Degrees degrees = count_degrees(list);
+  std::vector<NodeId> kept;
+  for (NodeId node = 0; node < list.node_count; ++node) {
+    if (degrees.out[node] + (list.directed ? degrees.in[node] : 0) >= min_degree)
+      kept.push_back(node);
+  }
+  keep_nodes(list, kept);
+  return kept;
+}
+
 Degrees count_degrees(const EdgeList& list) {
   Degrees degrees{std::vector<Count>(list.node_count), std::vector<Count>(list.node_count)};
   std::vector<Count>& heads = list.directed ? degrees.in : degrees.out;

@@ -79,8 +79,8 @@ std::string isolated_node_lines(const EdgeList& graph, const Labels& fields) {
 }  // namespace
 
 void write_edge_list(Output& output, const EdgeList& graph, const WriteOptions& options) {
-  std::string header = format_header(
-      {graph.directed, graph.node_count, graph.edges.size(), options.labels == nullptr});
+  std::string header = format_header({graph.directed, graph.node_count, graph.edges.size(),
+                                      options.labels == nullptr || options.labels_are_numbers});
   if (!options.origin.empty()) header += "# " + options.origin + "\n";
   Labels fields;
   if (options.labels != nullptr) {

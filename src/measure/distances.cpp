@@ -87,12 +87,22 @@ Estimate exact_distances(const Graph& graph, const Groups<NodeId>& components,
   return summarise(std::move(total));
 }
 
+struct NodeHash {
+  Seed seed;
+  std::span<const NodeId> names;
+
+  std::uint64_t operator()(NodeId node) const {
+    return derive_seed(seed, names.empty() ? node : names[node]);
+  }
+};
+
 /// The `count` nodes of lowest hash. As a graph grows, they change as little as they can.
-std::vector<NodeId> sample_nodes(std::span<const NodeId> nodes, std::size_t count, Seed seed) {
+std::vector<NodeId> sample_nodes(std::span<const NodeId> nodes, std::size_t count,
+                                 const NodeHash& hash) {
   if (nodes.size() <= count) return {nodes.begin(), nodes.end()};
   std::vector<std::uint64_t> lowest;  // A heap with the highest on top.
   for (const NodeId node : nodes) {
-    const std::uint64_t key = pack_key(high_half(derive_seed(seed, node)), node);
+    const std::uint64_t key = pack_key(high_half(hash(node)), node);
     if (lowest.size() == count) {
       if (key > lowest.front()) continue;
       std::ranges::pop_heap(lowest);
@@ -135,7 +145,8 @@ void fill_in_short_reaches(const Graph& graph, Reach& reach, Seed seed) {
     }
   }
   Moments closeness;
-  for (const NodeId node : sample_nodes(short_reaches, narrow_lanes, derive_seed(seed, no_node))) {
+  for (const NodeId node :
+       sample_nodes(short_reaches, narrow_lanes, {derive_seed(seed, no_node)})) {
     closeness.add(closeness_of(search_from(graph, node)));
   }
   for (const NodeId node : short_reaches) reach.nodes[node] = {closeness.mean(), 1};
@@ -159,13 +170,13 @@ Estimate summarise_without_shift(Reach&& reach, std::span<const NodeId> sample) 
 }
 
 Estimate sampled_distances(const Graph& graph, const Groups<NodeId>& components,
-                           std::size_t sources, Seed seed) {
+                           std::size_t sources, const NodeHash& hash) {
   Balls balls(graph, sources <= narrow_lanes ? Sketch::bits64 : Sketch::bits512);
   Buffer<double> weights(graph.node_count());
   std::vector<NodeId> sample;
   for (std::size_t component = 0; component < components.size(); ++component) {
     const std::span<const NodeId> nodes = components[component];
-    sample = sample_nodes(nodes, sources, seed);
+    sample = sample_nodes(nodes, sources, hash);
     for (std::size_t lane = 0; lane < sample.size(); ++lane) balls.mark_bit(sample[lane], lane);
     for (const NodeId node : nodes) weights[node] = ratio(nodes.size(), sample.size());
   }
@@ -173,14 +184,14 @@ Estimate sampled_distances(const Graph& graph, const Groups<NodeId>& components,
   balls.grow(reach, weights);
   if (!graph.directed() && components.size() == 1)
     return summarise_without_shift(std::move(reach), sample);
-  if (graph.directed()) fill_in_short_reaches(graph, reach, seed);
+  if (graph.directed()) fill_in_short_reaches(graph, reach, hash.seed);
   return summarise(std::move(reach));
 }
 
-Estimate anf_distances(const Graph& graph, Seed seed) {
+Estimate anf_distances(const Graph& graph, const NodeHash& hash) {
   Balls balls(graph, Sketch::hyperloglog);
   for (NodeId node = 0; node < graph.node_count(); ++node) {
-    balls.mark_hash(node, derive_seed(seed, node));
+    balls.mark_hash(node, hash(node));
   }
   Reach reach(graph.node_count());
   balls.grow(reach);
@@ -226,7 +237,9 @@ Distances measure_distances(const Graph& graph, const DistanceOptions& options) 
     constexpr double usual_rounds = 20;
     const double affordable = std::clamp(estimate_budget / (usual_rounds * size), 4.0, 32.0);
     return pool_replicates(DistanceMethod::anf, or_default(options.replicates, affordable), options,
-                           [&](Seed seed) { return anf_distances(graph, seed); });
+                           [&](Seed seed) {
+                             return anf_distances(graph, {seed, options.names});
+                           });
   }
 
   const BreadthFirstOrder order = breadth_first_order(graph);
@@ -243,7 +256,9 @@ Distances measure_distances(const Graph& graph, const DistanceOptions& options) 
   const std::size_t sources = or_default(options.sources, affords_wide ? wide_lanes : narrow_lanes);
   return pool_replicates(
       DistanceMethod::sampled, or_default(options.replicates, usual_replicates), options,
-      [&](Seed seed) { return sampled_distances(graph, order.components, sources, seed); });
+      [&](Seed seed) {
+        return sampled_distances(graph, order.components, sources, {seed, options.names});
+      });
 }
 
 }  // namespace topoforge

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "topoforge/base/text.hpp"
 #include "topoforge/io/fields.hpp"
@@ -50,27 +51,37 @@ std::string table_cell(const Field& field) {
       std::visit([](const auto& held) { return fmt::format("{}", held); }, field.value));
 }
 
-/// A line for each field, indented under its group, with a mean and its sd on one line.
+/// A line for each field, indented under its group. A group within a group is one line.
 std::string table_block(const Record& record) {
   constexpr std::size_t name_width = 28;
   std::string text;
   std::string_view open_group;
-  for (auto field = record.begin(); field != record.end(); ++field) {
-    std::string_view name = field->name;
-    std::string cell = table_cell(*field);
-    if (name.ends_with(".mean")) {
-      name.remove_suffix(std::string_view(".mean").size());
-      const std::string sd = table_cell(*++field);
-      if (sd != "null") cell += " ± " + sd;
+  std::string_view open_line;
+  for (const Field& field : record) {
+    const std::string_view name = field.name;
+    const std::size_t first_dot = name.find('.');
+    const bool is_nested = first_dot != std::string_view::npos;
+    const std::string_view group = name.substr(0, is_nested ? first_dot : 0);
+    const std::string_view line = name.substr(0, name.find('.', group.size() + 1));
+    const std::string_view leaf = name.substr(std::min(line.size() + 1, name.size()));
+    if (std::exchange(open_group, group) != group && is_nested) text += fmt::format("\n{}", group);
+    const bool starts_line = std::exchange(open_line, line) != line;
+    if (starts_line) {
+      text += fmt::format(
+          "\n{:<{}}",
+          is_nested ? "  " + std::string(line.substr(first_dot + 1)) : std::string(line),
+          name_width);
     }
-    const std::size_t leaf = name.rfind('.') + 1;
-    const std::string_view group = name.substr(0, leaf > 0 ? leaf - 1 : 0);
-    if (group != open_group && !group.empty()) text += fmt::format("{}\n", group);
-    open_group = group;
-    const std::string label = fmt::format("{}{}", group.empty() ? "" : "  ", name.substr(leaf));
-    text += fmt::format("{:<{}}{}\n", label, name_width, cell);
+    const std::string cell = table_cell(field);
+    if (leaf == "sd") {
+      text += cell == "null" ? "" : " ± " + cell;
+    } else if (leaf.empty() || leaf == "mean") {
+      text += cell;
+    } else {
+      text += fmt::format("{} {:<{}} ", leaf, cell, leaf == "holds" ? 6 : 12);
+    }
   }
-  return text;
+  return text.substr(1) + "\n";
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 #include "topoforge/base/statistics.hpp"
 #include "topoforge/base/text.hpp"
+#include "topoforge/shatter/patterns.hpp"
 
 namespace topoforge {
 namespace {
@@ -21,21 +22,15 @@ void add_distance_errors(Record& record, const Distances& distances) {
                                {"diameter_is_lower_bound", !is_exact}});
 }
 
-std::vector<std::pair<std::string, double>> measures_of(const ShatteringPoint& point,
-                                                        const ShatterResult& whole) {
-  const Stage& stage = point.stage;
-  return {{"edges", stage.edges},
-          {"nodes", stage.nodes},
-          {"edge_ratio", ratio(stage.edges, whole.edges)},
-          {"node_ratio", ratio(stage.nodes, whole.nodes)},
-          {"nodes_per_edge", ratio(stage.nodes, stage.edges)},
-          {"effective_diameter", stage.effective_diameter},
-          {"giant_nodes", stage.giant_nodes},
-          {"giant_edges", stage.giant_edges},
-          {"max_degree", point.max_degree},
-          {"eigenvalue", point.eigenvalue},
-          {"triangles", point.triangles},
-          {"reachable_pairs", stage.reachable_pairs}};
+void add_comparison(Record& record, const ShatterComparison& comparison) {
+  record.push_back({"comparison.p_value", comparison.p_value});
+  for (const auto& [measure, reference, value, effect, p_value] : comparison.differences) {
+    const std::string name = "comparison." + measure;
+    record.insert(record.end(), {{name + ".reference", reference},
+                                 {name + ".difference", value - reference},
+                                 {name + ".effect", effect},
+                                 {name + ".p_value", p_value}});
+  }
 }
 
 }  // namespace
@@ -102,28 +97,28 @@ Record metrics_record(const std::string& file, const GraphMetrics& metrics) {
   return record;
 }
 
-Record shatter_record(const std::string& file, const ShatterResult& result) {
-  const auto names = measures_of({}, result);
-  std::vector<Moments> moments(names.size());
-  for (const ShatterRun& run : result.runs) {
-    if (!run.point) continue;
-    const auto measures = measures_of(*run.point, result);
-    for (std::size_t index = 0; index < names.size(); ++index) {
-      moments[index].add(measures[index].second);
-    }
-  }
+Record shatter_record(const std::string& file, const ShatterResult& result,
+                      const std::optional<ShatterComparison>& comparison) {
   Record record{{"file", file},
                 {"nodes", result.nodes},
                 {"edges", result.edges},
                 {"eigenvalue", result.eigenvalue},
                 {"distances", std::string(name_of(distance_method_names, result.distances))},
                 {"runs", result.runs.size()},
-                {"runs_with_peak", moments.front().count()}};
-  for (std::size_t index = 0; index < names.size(); ++index) {
-    const std::string name = "shattering_point." + names[index].first;
-    record.push_back({name + ".mean", moments[index].mean()});
-    record.push_back({name + ".sd", moments[index].sd()});
+                {"runs_with_peak", result.moments_of("edges").count()}};
+  for (const PointMeasure& measure : point_measures()) {
+    const std::string name = "shattering_point." + std::string(measure.name);
+    const Moments moments = result.moments_of(measure.name);
+    record.insert(record.end(), {{name + ".mean", moments.mean()}, {name + ".sd", moments.sd()}});
   }
+  if (comparison) add_comparison(record, *comparison);
+  for (const auto& [pattern, value, expected, holds] : find_patterns(result)) {
+    const std::string name = "patterns." + pattern;
+    record.insert(
+        record.end(),
+        {{name + ".value", value}, {name + ".holds", holds}, {name + ".expected", expected}});
+  }
+  record.push_back({"resemblance", describe_resemblance(result)});
   return record;
 }
 
@@ -140,7 +135,7 @@ std::vector<Record> curve_records(const std::string& file, const ShatterResult& 
                          {"giant_nodes", stage.giant_nodes},
                          {"giant_edges", stage.giant_edges},
                          {"reachable_pairs", stage.reachable_pairs},
-                         {"is_peak", run.point && run.point->stage.edges == stage.edges}});
+                         {"is_peak", run.has_peak && run.highest.stage.edges == stage.edges}});
     }
   }
   return records;

@@ -15,7 +15,8 @@ namespace {
 constexpr Names<Anchor, 3> anchor_names{
     {{"start", Anchor::start}, {"middle", Anchor::middle}, {"end", Anchor::end}}};
 
-/// XML cannot hold control characters or broken UTF-8 in any form, so those are left out.
+}  // namespace
+
 std::string escaped(std::string_view text) {
   std::string markup;
   for (const char byte : boost::locale::conv::utf_to_utf<char>(std::string(text))) {
@@ -27,8 +28,6 @@ std::string escaped(std::string_view text) {
   }
   return markup;
 }
-
-}  // namespace
 
 double Point::length() const {
   return std::sqrt(x * x + y * y);
@@ -66,6 +65,13 @@ void Svg::curve(Point from, Point control, Point to, std::string_view attributes
   close("path", attributes, {});
 }
 
+void Svg::polyline(std::span<const Point> points, std::string_view attributes) {
+  markup_ += R"(<polyline fill="none" points=")";
+  for (const Point point : points) markup_ += fmt::format("{:.1f},{:.1f} ", point.x, point.y);
+  markup_ += '"';
+  close("polyline", attributes, {});
+}
+
 void Svg::triangle(Point first, Point second, Point third, std::string_view attributes) {
   markup_ += fmt::format(R"(<polygon points="{:.1f},{:.1f} {:.1f},{:.1f} {:.1f},{:.1f}")", first.x,
                          first.y, second.x, second.y, third.x, third.y);
@@ -74,11 +80,11 @@ void Svg::triangle(Point first, Point second, Point third, std::string_view attr
 
 void Svg::text(Point place, std::string_view content, const TextStyle& style) {
   markup_ += fmt::format(
-      R"svg(<text transform="translate({:.1f} {:.1f})" dy="0.35em" font-size="{:.1f}" )svg"
+      R"svg(<text transform="translate({:.1f} {:.1f}){}" dy="0.35em" font-size="{:.1f}" )svg"
       R"(text-anchor="{}" fill="{}">{}</text>)"
       "\n",
-      place.x, place.y, style.size, name_of(anchor_names, style.anchor), style.colour,
-      escaped(content));
+      place.x, place.y, style.is_turned ? " rotate(-90)" : "", style.size,
+      name_of(anchor_names, style.anchor), style.colour, escaped(content));
 }
 
 std::string ramp_colour(double share) {

@@ -1,6 +1,7 @@
 #include "topoforge/shatter/peak_search.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 namespace topoforge {
@@ -11,12 +12,14 @@ using Measure = std::function<double(std::size_t)>;
 // As divisors of a number of edges:
 constexpr std::size_t paper_step = 200;  // The paper's epsilon of 0.005, of all edges.
 constexpr std::size_t finest_step = 16;  // The bounds on a step, of the edges so far.
+constexpr std::size_t cautious_step = 10;
 constexpr std::size_t coarsest_step = 3;
 constexpr std::size_t near_resolution = 50;   // The widest interval left among high stages,
 constexpr std::size_t peak_resolution = 500;  // and beside the highest.
 
 /// A stage with this share of the highest diameter may lie next to a higher one.
 constexpr double near_peak = 0.8;
+constexpr double far_below_peak = 0.45;
 
 void walk_forward(DiameterCurve& curve, std::size_t total, std::size_t first,
                   const Measure& measure) {
@@ -24,7 +27,10 @@ void walk_forward(DiameterCurve& curve, std::size_t total, std::size_t first,
   double previous = curve[first] = measure(first);
   double highest = previous;
   for (std::size_t stage = first; stage < total;) {
-    step = std::max<std::size_t>(std::clamp(step, stage / finest_step, stage / coarsest_step), 1);
+    // A dip in a bumpy curve is no proof that the peak is past.
+    const std::size_t coarsest =
+        previous < far_below_peak * highest ? coarsest_step : cautious_step;
+    step = std::max<std::size_t>(std::clamp(step, stage / finest_step, stage / coarsest), 1);
     stage = std::min(total, stage + step);
     const double diameter = curve[stage] = measure(stage);
     highest = std::max(highest, diameter);
@@ -49,11 +55,13 @@ void walk_back(DiameterCurve& curve, const Measure& measure) {
 /// The middles of the intervals that are still too wide for how high they lie.
 std::vector<std::size_t> stages_to_refine(const DiameterCurve& curve) {
   const auto peak = peak_of(curve);
+  // Runs of a larger graph agree more closely, about as the cube root of its edges at the peak.
+  const auto sharpness = static_cast<std::size_t>(std::max(1.0, std::cbrt(peak->first) / 50));
   std::vector<std::size_t> middles;
   for (auto left = curve.begin(), right = std::next(left); right != curve.end(); left = right++) {
     if (std::max(left->second, right->second) < near_peak * peak->second) continue;
     const std::size_t resolution =
-        left == peak || right == peak ? peak_resolution : near_resolution;
+        sharpness * (left == peak || right == peak ? peak_resolution : near_resolution);
     const std::size_t width = right->first - left->first;
     if (width > std::max<std::size_t>(right->first / resolution, 1)) {
       middles.push_back(left->first + width / 2);

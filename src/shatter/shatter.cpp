@@ -4,7 +4,6 @@
 
 #include "topoforge/base/error.hpp"
 #include "topoforge/base/random.hpp"
-#include "topoforge/graph/components.hpp"
 #include "topoforge/measure/degrees.hpp"
 #include "topoforge/measure/eigenvalue.hpp"
 #include "topoforge/measure/triangles.hpp"
@@ -22,17 +21,23 @@ constexpr std::size_t sources_per_component = 64;
 /// How far a peak must rise above the whole graph's diameter not to be an estimate's noise.
 constexpr double least_prominence = 1.05;
 
-Stage measure_stage(const Stages& stages, std::size_t edges, const DistanceOptions& distances) {
-  const Graph graph = stages.graph(edges);
-  const Components components = find_components(graph.node_count(), stages.edges(edges));
-  std::uint64_t pairs = 0;
-  for (const std::uint64_t size : components.node_counts) pairs += size * (size - 1) / 2;
-  return {.edges = edges,
-          .nodes = graph.node_count(),
-          .giant_nodes = components.largest_nodes(),
-          .giant_edges = components.largest_edges(),
-          .reachable_pairs = pairs,
-          .effective_diameter = measure_distances(graph, distances).counts.effective_diameter()};
+Stage measure_stage(const Stages& stages, std::size_t edges, DistanceOptions distances) {
+  const auto [graph, starts, names] = stages.graph(edges);
+  distances.names = names;
+  Stage stage{
+      .edges = edges,
+      .nodes = graph.node_count(),
+      .effective_diameter = measure_distances(graph, distances).counts.effective_diameter()};
+  for (std::size_t component = 0; component + 1 < starts.size(); ++component) {
+    const std::size_t size = starts[component + 1] - starts[component];
+    const std::size_t ends =
+        graph.out().starts[starts[component + 1]] - graph.out().starts[starts[component]];
+    stage.reachable_pairs += size * (size - 1) / 2;
+    if (std::pair(size, ends / 2) <= std::pair(stage.giant_nodes, stage.giant_edges)) continue;
+    stage.giant_nodes = size;
+    stage.giant_edges = ends / 2;
+  }
+  return stage;
 }
 
 ShatterRun run_once(const EdgeList& simple, std::size_t first_stage, DistanceMethod method,
@@ -51,11 +56,10 @@ ShatterRun run_once(const EdgeList& simple, std::size_t first_stage, DistanceMet
 
   const Stage& peak = *std::ranges::max_element(run.curve, {}, &Stage::effective_diameter);
   const double margin = method == DistanceMethod::exact ? 1 : least_prominence;
-  if (peak.effective_diameter > margin * run.curve.back().effective_diameter) {
-    const Graph graph = stages.graph(peak.edges);
-    run.point = {peak, max_degree(graph), largest_eigenvalue(graph),
-                 measure_clustering(graph).triangles};
-  }
+  run.has_peak = peak.effective_diameter > margin * run.curve.back().effective_diameter;
+  const Graph graph = stages.graph(peak.edges).graph;
+  run.highest = {peak, max_degree(graph), largest_eigenvalue(graph),
+                 measure_clustering(graph).triangles, stages.giant_leap()};
   return run;
 }
 

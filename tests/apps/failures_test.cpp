@@ -39,6 +39,10 @@ TEST_CASE("bad usage exits with 2 and names the cause") {
                   {"sbm-generate --method sbm -o x.gml m", "only edge lists"},
                   {"graph-metrics --metrics size,colour g", "'colour' is not one of"},
                   {"graph-metrics --columns 0,1 g", "--columns"},
+                  {"shatter --plot x g g", "--plot draws one graph"},
+                  {"graph-classic er --nodes 5", "er takes exactly --nodes, --edges"},
+                  {"graph-classic er --nodes 5 --edges 11", "room for 10 edges"},
+                  {"graph-classic grid --side 1000000", "past the limit"},
                   {"shatter --threads 0 g", "--threads"},
                   {"shatter --unknown g", "--unknown"}});
   CHECK(shell.files() == Files{"g", "m"});
@@ -116,7 +120,8 @@ TEST_CASE("pipes, links and permissions survive being written to") {
 }
 
 TEST_CASE("every tool has a version and help with examples") {
-  for (const std::string tool : {"sbm-fit", "sbm-generate", "graph-metrics", "shatter"}) {
+  for (const std::string tool :
+       {"sbm-fit", "sbm-generate", "graph-metrics", "shatter", "graph-classic", "graph-convert"}) {
     CHECK(contains(Shell().output_of(tool + " --help"), "Examples:"));
     CHECK(contains(Shell().output_of(tool + " --version"), tool + " (topoforge) "));
   }

@@ -125,6 +125,22 @@ TEST_CASE("each directory is one ensemble, and numbered samples have no overlap"
   CHECK(contains(shell.output_of(compare + "table"), "not steered"));
 }
 
+TEST_CASE("a masked graph does not pass for its original, and both are drawn") {
+  const Shell shell;
+  const json result = json::parse(shell.output_of(R"(
+    graph-convert --min-degree 3 $DATA/as-22july06.txt -o 'a<b.txt.gz'
+    shatter --reference $DATA/as-22july06.txt --plot plot.svg --report report.html 'a<b.txt.gz')"));
+  CHECK(result["comparison"]["p_value"] < 0.01);
+  CHECK(result["comparison"]["node_ratio"]["difference"] > 0);
+  CHECK(contains(shell.read("plot.svg"), "a&#60;b.txt.gz shatters at"));
+  CHECK(contains(shell.read("report.html"), "<td>2<td>as-22july06.txt<td>22963"));
+  CHECK(shell.output_of("grep -c '<svg' report.html") == "6\n");
+  CHECK(shell.output_of("printf 'a b\\nb c\\nc a\\nc d\\n' | graph-convert --min-degree 2") ==
+        "# topoforge: undirected nodes=3 edges=3\na b\na c\nb c\n");
+  CHECK(contains(shell.output_of("graph-classic grid --side 4 | graph-metrics"),
+                 R"("nodes":16,"edges":24)"));
+}
+
 TEST_CASE("shatter reports every measure, and a curve with one peak a run") {
   const Shell shell;
   const json result = json::parse(shell.output_of("shatter --curve curve.csv $DATA/power.txt"));

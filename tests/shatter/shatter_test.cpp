@@ -3,7 +3,9 @@
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
 #include "topoforge/base/statistics.hpp"
+#include "topoforge/shatter/patterns.hpp"
 #include "topoforge/shatter/peak_search.hpp"
+#include "topoforge/shatter/permutation_test.hpp"
 
 namespace topoforge::test {
 namespace {
@@ -13,8 +15,9 @@ std::pair<double, double> ratios_of(const ShatterResult& result) {
   Moments edges;
   Moments nodes;
   for (const ShatterRun& run : result.runs) {
-    edges.add(ratio(run.point.value().stage.edges, result.edges));
-    nodes.add(ratio(run.point.value().stage.nodes, result.nodes));
+    CHECK(run.has_peak);
+    edges.add(ratio(run.highest.stage.edges, result.edges));
+    nodes.add(ratio(run.highest.stage.nodes, result.nodes));
   }
   return {edges.mean(), nodes.mean()};
 }
@@ -35,9 +38,17 @@ TEST_CASE("the search finds a peak before or after its start, in few stages") {
   }
 }
 
+TEST_CASE("the search does not stride over a peak that follows a dip") {
+  const auto bumpy = [](std::size_t stage) {
+    if (stage >= 7000 && stage < 7800) return 80.0;
+    return stage < 3000 ? 60.0 : 30.0;
+  };
+  CHECK(peak_of(search_peak(10'000, 1000, bumpy))->second == 80);
+}
+
 TEST_CASE("the search ends on a curve that rises at every edge") {
   const auto rising = [](std::size_t stage) { return static_cast<double>(stage); };
-  CHECK(search_peak(1'000'000'000, 1, rising).size() < 500);
+  CHECK(search_peak(1'000'000'000, 1, rising).size() < 1000);
 }
 
 TEST_CASE("a random graph shatters near n/2 edges and 0.63 n nodes by every method and start") {
@@ -62,7 +73,7 @@ TEST_CASE("a grid shatters near half its edges, and the Internet near a fiftieth
 
 TEST_CASE("the measures at the point are those of its stage") {
   // Any two edges of a triangle are a path, and the third shortens it.
-  const ShatteringPoint point = shatter(complete_graph(3), {.runs = 1}).runs[0].point.value();
+  const ShatteringPoint point = shatter(complete_graph(3), {.runs = 1}).runs[0].highest;
   CHECK(point.stage.edges == 2);
   CHECK(point.stage.nodes == 3);
   CHECK(point.stage.giant_nodes == 3);
@@ -74,10 +85,47 @@ TEST_CASE("the measures at the point are those of its stage") {
   CHECK(point.triangles == 0);
 }
 
+TEST_CASE("the patterns tell the Internet from the power grid without calling that fake") {
+  const auto failing = [](const ShatterResult& result) {
+    std::string names;
+    for (const Pattern& pattern : find_patterns(result))
+      names += pattern.holds ? "" : pattern.name + " ";
+    return names;
+  };
+  const ShatterResult internet = shatter(read_file("data/as-22july06.txt").graph, {});
+  CHECK(find_patterns(internet).size() == 9);
+  CHECK(failing(internet) == "random_eigenvalue ");
+  CHECK(contains(describe_resemblance(internet), "resembles real Internet"));
+  const ShatterResult power = shatter(read_file("data/power.txt").graph, {});
+  CHECK(contains(failing(power), "node_shattering_ratio"));
+  CHECK(contains(failing(power), "triangles"));
+  CHECK(contains(describe_resemblance(power), "does not make it synthetic"));
+}
+
+TEST_CASE("the permutation test is calibrated, and rejects another graph") {
+  Random random(2);
+  const EdgeList graph = random_graph(60, 150, false, random);
+  const auto p_value = [&](const EdgeList& other) {
+    return compare_shattering(shatter(other, {.seed = random()}),
+                              shatter(graph, {.seed = random()}), 1)
+        .p_value;
+  };
+  Moments p_values;
+  int rejections = 0;
+  for (int round = 0; round < 100; ++round) {
+    const double p = p_value(graph);
+    p_values.add(p);
+    rejections += p < 0.05 ? 1 : 0;
+  }
+  CHECK(rejections <= 10);
+  CHECK(p_values.mean() == Approx(0.5).margin(0.1));
+  CHECK(p_value(grid_graph(8)) < 0.01);
+}
+
 TEST_CASE("paths and stars have no shattering point") {
   for (const EdgeList& graph :
        {path_graph(2), path_graph(50), path_graph(3000), star_graph(40), star_graph(3000)}) {
-    for (const ShatterRun& run : shatter(graph, {.runs = 4}).runs) CHECK(!run.point);
+    for (const ShatterRun& run : shatter(graph, {.runs = 4}).runs) CHECK(!run.has_peak);
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include <hwy/targets.h>
 
+#include "topoforge/generate/classic.hpp"
+
 namespace topoforge::test {
 
 EdgeList graph_of(std::initializer_list<Edge> edges, bool directed) {
@@ -34,12 +36,7 @@ EdgeList complete_graph(NodeId nodes, bool directed) {
 }
 
 EdgeList grid_graph(NodeId side) {
-  EdgeList graph{side * side};
-  for (NodeId node = 0; node < graph.node_count; ++node) {
-    if (node % side > 0) graph.edges.push_back({node - 1, node});
-    if (node >= side) graph.edges.push_back({node - side, node});
-  }
-  return graph;
+  return square_grid(side);
 }
 
 EdgeList random_multigraph(NodeId nodes, std::size_t edges, bool directed, Random& random,

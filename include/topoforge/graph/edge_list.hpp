@@ -65,4 +65,11 @@ struct Degrees {
 
 Degrees count_degrees(const EdgeList& list);
 
+/// Cuts the list down to some nodes, given in rising order, and the edges among them.
+void keep_nodes(EdgeList& list, std::span<const NodeId> nodes);
+
+/// Drops the nodes with fewer edge ends, in one pass: those that are left may then have fewer too.
+/// Returns the former id of each node that is left.
+std::vector<NodeId> keep_min_degree(EdgeList& list, Count min_degree);
+
 }  // namespace topoforge

@@ -13,6 +13,8 @@ struct WriteOptions {
   std::string origin;
   /// Names for the nodes, which are otherwise written as their numbers.
   const Labels* labels = nullptr;
+  /// The labels are themselves the numbers of some sample.
+  bool labels_are_numbers = false;
 };
 
 /// Writes `u v` lines under a header from which read_graph() restores the direction and the nodes

@@ -22,8 +22,10 @@ inline constexpr Names<DistanceMethod, 4> distance_method_names{
 
 struct DistanceOptions {
   DistanceMethod method = DistanceMethod::automatic;
-  /// A node's hash and its chance to be sampled depend only on this and its id.
+  /// A node's hash and its chance to be sampled depend only on this and its name.
   Seed seed = 0;
+  /// Each node's name, if that is not its id.
+  std::span<const NodeId> names;
   /// Independent estimates, whose spread gives the error. 0 chooses by the graph's size.
   std::size_t replicates = 0;
   /// Sampled nodes for each component and replicate, up to 512. 0 chooses by the graph's size.

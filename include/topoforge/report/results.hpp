@@ -7,7 +7,7 @@
 #include "topoforge/generate/sampler.hpp"
 #include "topoforge/measure/metrics.hpp"
 #include "topoforge/report/record.hpp"
-#include "topoforge/shatter/shatter.hpp"
+#include "topoforge/shatter/permutation_test.hpp"
 
 namespace topoforge {
 
@@ -20,7 +20,8 @@ std::string summarise_sample(const Sample& sample);
 Record metrics_record(const std::string& file, const GraphMetrics& metrics);
 
 /// The mean and sd of each measure, over the runs that have a shattering point.
-Record shatter_record(const std::string& file, const ShatterResult& result);
+Record shatter_record(const std::string& file, const ShatterResult& result,
+                      const std::optional<ShatterComparison>& comparison);
 
 /// One record for each stage of each run.
 std::vector<Record> curve_records(const std::string& file, const ShatterResult& result);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -21,6 +22,8 @@ struct TextStyle {
   double size = 12;
   Anchor anchor = Anchor::start;
   std::string_view colour = "#222";
+  /// Reads upwards.
+  bool is_turned = false;
 };
 
 /// A picture under construction, on a white ground, with y running down. All text is escaped.
@@ -33,6 +36,7 @@ class Svg {
   void circle(Point centre, double radius, std::string_view attributes, std::string_view tip = {});
   /// A quadratic curve that bends toward `control`.
   void curve(Point from, Point control, Point to, std::string_view attributes);
+  void polyline(std::span<const Point> points, std::string_view attributes);
   void triangle(Point first, Point second, Point third, std::string_view attributes);
   /// `place` is at half the text's height.
   void text(Point place, std::string_view content, const TextStyle& style = {});
@@ -44,6 +48,9 @@ class Svg {
 
   std::string markup_;
 };
+
+/// Text as XML or HTML. They cannot hold control characters or broken UTF-8, which are left out.
+std::string escaped(std::string_view text);
 
 /// A colour from pale yellow at 0 to dark blue at 1, which also reads in grey.
 std::string ramp_colour(double share);

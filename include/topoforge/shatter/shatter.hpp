@@ -1,10 +1,11 @@
 #pragma once
 
-#include <optional>
+#include <span>
 #include <vector>
 
 #include "topoforge/base/named.hpp"
 #include "topoforge/base/progress.hpp"
+#include "topoforge/base/statistics.hpp"
 #include "topoforge/graph/edge_list.hpp"
 #include "topoforge/measure/distances.hpp"
 
@@ -42,13 +43,16 @@ struct ShatteringPoint {
   Count max_degree = 0;
   double eigenvalue = 0;
   std::uint64_t triangles = 0;
+  /// The edges inserted when one of them added most nodes to the giant, in the same run.
+  std::size_t giant_leap_edges = 0;
 };
 
 struct ShatterRun {
   /// By rising number of edges.
   std::vector<Stage> curve;
-  /// None if no stage has a clearly larger diameter than the whole graph.
-  std::optional<ShatteringPoint> point;
+  ShatteringPoint highest;
+  /// Whether that stage has a clearly larger diameter than the whole graph.
+  bool has_peak = false;
 };
 
 struct ShatterResult {
@@ -58,7 +62,29 @@ struct ShatterResult {
   /// The one that was used.
   DistanceMethod distances = DistanceMethod::exact;
   std::vector<ShatterRun> runs;
+
+  /// `measure(point)` over the runs that have a peak.
+  template <class Measure>
+  [[nodiscard]] Moments over_peaks(const Measure& measure) const {
+    Moments moments;
+    for (const ShatterRun& run : runs) {
+      if (run.has_peak) moments.add(measure(run.highest));
+    }
+    return moments;
+  }
+  /// The same for one of point_measures().
+  [[nodiscard]] Moments moments_of(std::string_view name) const;
+  [[nodiscard]] double mean_of(std::string_view name) const { return moments_of(name).mean(); }
 };
+
+struct PointMeasure {
+  std::string_view name;
+  double (*of)(const ShatteringPoint& point, const ShatterResult& whole);
+  /// False for those that mostly repeat another, or the graph's size.
+  bool is_compared;
+};
+
+std::span<const PointMeasure> point_measures();
 
 /// Inserts the edges of a simple undirected graph in random orders, and finds where each order's
 /// effective diameter peaks (Appel et al., "ShatterPlots", SDM 2009). Runs are parallel.

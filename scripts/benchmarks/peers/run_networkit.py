@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 import networkit as nk
-from common import Result, run_task, timed
+from common import Result, best_of_two, run_task, timed
 
 
 def load(path: str) -> Any:
@@ -24,6 +24,11 @@ def anf(path: str) -> Result:
     return timed(lambda: nk.distance.EffectiveDiameterApproximation(load(path)).run())[1]
 
 
+def anf_call(path: str) -> Result:
+    graph = nk.components.ConnectedComponents.extractLargestConnectedComponent(load(path), True)
+    return best_of_two(lambda: nk.distance.EffectiveDiameterApproximation(graph).run())
+
+
 def sample(path: str, folder: str, count: str) -> Result:
     nk.setSeed(1, False)
     graph = load(path)
@@ -34,4 +39,4 @@ def sample(path: str, folder: str, count: str) -> Result:
     return {}
 
 
-run_task(read, closeness, anf, sample)
+run_task(read, closeness, anf, anf_call, sample)
