@@ -58,7 +58,8 @@ def anf(bench: Bench) -> None:
     truth = sampled.json()["largest_component"]["effective_diameter"]
     peer = bench.peer_at_best("networkit", "anf", graph)["seconds"]
     header("metrics", "topoforge", "NetworKit", "against BFS from 2,048 nodes")
-    for label, options in (("effective diameter", wanted), ("all", [])):
+    variants: dict[str, list[str]] = {"effective diameter": wanted, "all": []}
+    for label, options in variants.items():
         ours = bench.run("graph-metrics", *options, "--distances", "anf", graph, repeats=3)
         error = ours.json()["largest_component"]["effective_diameter"] / truth - 1
         row(label, f"{ours.seconds:.2f} s", beside(ours, peer), f"{error:+.2%}")

@@ -50,6 +50,7 @@ std::vector<double> copies_per_node(const Model& model, double factor) {
 
 void scale_links(std::vector<CountedEdge>& pairs, double factor) {
   std::vector<double> counts;
+  counts.reserve(pairs.size());
   for (const CountedEdge& pair : pairs) counts.push_back(pair.count);
   const auto scaled =
       apportion(counts, std::llround(factor * std::reduce(counts.begin(), counts.end())));

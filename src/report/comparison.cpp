@@ -60,8 +60,8 @@ double largest_gap(std::vector<double> first, std::span<const double> second) {
 
 }  // namespace
 
-Reference::Reference(LoadedGraph original, const DistanceOptions& distances)
-    : original_(std::move(original)), distances_(distances) {
+Reference::Reference(LoadedGraph original, DistanceOptions distances)
+    : original_(std::move(original)), distances_(std::move(distances)) {
   if (original_.graph.edges.empty()) throw DataError("the reference has no edges");
   own_ = measure_figures(original_.graph, distances_, degree_shares_);
 }

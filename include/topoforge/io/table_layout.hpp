@@ -35,6 +35,6 @@ class MissingColumns : public DataError {
 
 /// Works the layout out from the first lines, without consuming them. Throws a DataError if they
 /// are plainly no list of edges.
-TableLayout detect_layout(Input& input, const ReadOptions& options);
+TableLayout detect_layout(Input& input, const ReadOptions& given);
 
 }  // namespace topoforge

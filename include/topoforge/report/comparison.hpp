@@ -39,7 +39,7 @@ struct SampleFigures {
 class Reference {
  public:
   /// The graph must be simple. Throws a DataError if it has no edges.
-  Reference(LoadedGraph original, const DistanceOptions& distances);
+  Reference(LoadedGraph original, DistanceOptions distances);
 
   [[nodiscard]] const std::vector<Figure>& figures() const { return own_.figures; }
   [[nodiscard]] bool directed() const { return original_.graph.directed; }
