@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "topoforge/base/groups.hpp"
-#include "topoforge/base/sort.hpp"
 #include "topoforge/blockmodel/model_scores.hpp"
 #include "topoforge/graph/components.hpp"
 

@@ -15,9 +15,9 @@ namespace {
 SampleFigures measure_figures(EdgeList graph, const DistanceOptions& distances,
                               std::vector<double>& degree_shares) {
   keep_largest_component(graph, find_components(graph.node_count, graph.edges));
-  const Graph ends(graph.node_count, graph.edges, false);
+  const Degrees degrees = count_degrees(graph);
   for (NodeId node = 0; node < graph.node_count; ++node) {
-    const std::size_t degree = ends.out().size_of(node);
+    const std::size_t degree = degrees.out[node] + (graph.directed ? degrees.in[node] : 0);
     degree_shares.resize(std::max(degree_shares.size(), degree + 1));
     degree_shares[degree] += 1.0 / graph.node_count;
   }
