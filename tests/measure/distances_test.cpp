@@ -2,6 +2,7 @@
 
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
+#include "topoforge/generate/classic.hpp"
 
 namespace topoforge::test {
 namespace {
@@ -72,7 +73,7 @@ TEST_CASE("sampled BFS and ANF come close to Floyd-Warshall, and within their st
   Random random(2);
   for (const EdgeList& graph :
        {random_graph(500, 1500, false, random, 2), random_graph(600, 350, false, random),
-        random_graph(500, 700, true, random, 2), grid_graph(20)}) {
+        random_graph(500, 700, true, random, 2), square_grid(20)}) {
     const Distances truth = floyd_warshall(graph);
     for (const DistanceMethod method : {DistanceMethod::sampled, DistanceMethod::anf}) {
       const Distances found =

@@ -5,6 +5,7 @@
 
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
+#include "topoforge/generate/classic.hpp"
 #include "topoforge/graph/components.hpp"
 #include "topoforge/measure/cores.hpp"
 #include "topoforge/measure/degrees.hpp"
@@ -110,7 +111,7 @@ TEST_CASE("top betweenness agrees with counting walks of the shortest length") {
 TEST_CASE("the eigenvalue is right where the spectral gap is tiny") {
   const auto of_path = [](double nodes) { return 2 * std::cos(std::numbers::pi / (nodes + 1)); };
   CHECK(largest_eigenvalue(Graph(path_graph(3000))) == Approx(of_path(3000)).epsilon(1e-8));
-  CHECK(largest_eigenvalue(Graph(grid_graph(150))) == Approx(2 * of_path(150)).epsilon(1e-8));
+  CHECK(largest_eigenvalue(Graph(square_grid(150))) == Approx(2 * of_path(150)).epsilon(1e-8));
 }
 
 TEST_CASE("assortativity is the correlation of out- and in-degree over the arcs") {

@@ -1,5 +1,6 @@
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
+#include "topoforge/generate/classic.hpp"
 #include "topoforge/report/comparison.hpp"
 #include "topoforge/report/model_json.hpp"
 #include "topoforge/report/model_plot.hpp"
@@ -35,14 +36,14 @@ TEST_CASE("a model file of format version 1 opens whole") {
 }
 
 TEST_CASE("a model that is cut anywhere is refused") {
-  const std::string text = format_model(model_of(grid_graph(3), 2));
+  const std::string text = format_model(model_of(square_grid(3), 2));
   for (std::size_t size = 0; size + 1 < text.size(); ++size) {
     REQUIRE(contains(error_of([&] { parse(text.substr(0, size)); }), "m.json: "));
   }
 }
 
 TEST_CASE("a change to any count that a sampler relies on is refused") {
-  const std::string text = format_model(model_of(grid_graph(3), 2));
+  const std::string text = format_model(model_of(square_grid(3), 2));
   for (std::size_t place = text.find("block_sizes"); place < text.find("structure"); ++place) {
     if (text[place] < '0' || text[place] > '8') continue;
     std::string edited = text;
@@ -99,7 +100,7 @@ TEST_CASE("the plot of a model has a disc for each block up to a bound, and esca
     return count;
   };
   for (const BlockId blocks : {1, 4, 900}) {
-    const std::string svg = plot_model(model_of(grid_graph(30), blocks), "<b>&\x01\xff");
+    const std::string svg = plot_model(model_of(square_grid(30), blocks), "<b>&\x01\xff");
     CHECK(discs(svg) == std::min(blocks, 300U));
     CHECK(contains(svg, ">&#60;b&#62;&#38;: 900 nodes"));
     CHECK(svg.find("nan") == std::string_view::npos);

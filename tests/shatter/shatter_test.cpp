@@ -3,6 +3,7 @@
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
 #include "topoforge/base/statistics.hpp"
+#include "topoforge/generate/classic.hpp"
 #include "topoforge/shatter/patterns.hpp"
 #include "topoforge/shatter/peak_search.hpp"
 #include "topoforge/shatter/permutation_test.hpp"
@@ -65,7 +66,7 @@ TEST_CASE("a random graph shatters near n/2 edges and 0.63 n nodes by every meth
 }
 
 TEST_CASE("a grid shatters near half its edges, and the Internet near a fiftieth") {
-  CHECK(ratios_of(shatter(grid_graph(50), {})).first == Approx(0.519).margin(0.023));
+  CHECK(ratios_of(shatter(square_grid(50), {})).first == Approx(0.519).margin(0.023));
   const auto [edges, nodes] = ratios_of(shatter(read_file("data/as-22july06.txt").graph, {}));
   CHECK(edges == Approx(0.0224).margin(0.0034));
   CHECK(nodes == Approx(0.063).margin(0.009));
@@ -119,7 +120,7 @@ TEST_CASE("the permutation test is calibrated, and rejects another graph") {
   }
   CHECK(rejections <= 10);
   CHECK(p_values.mean() == Approx(0.5).margin(0.1));
-  CHECK(p_value(grid_graph(8)) < 0.01);
+  CHECK(p_value(square_grid(8)) < 0.01);
 }
 
 TEST_CASE("paths and stars have no shattering point") {

@@ -2,8 +2,6 @@
 
 #include <hwy/targets.h>
 
-#include "topoforge/generate/classic.hpp"
-
 namespace topoforge::test {
 
 EdgeList graph_of(std::initializer_list<Edge> edges, bool directed) {
@@ -33,10 +31,6 @@ EdgeList complete_graph(NodeId nodes, bool directed) {
   }
   simplify(graph);
   return graph;
-}
-
-EdgeList grid_graph(NodeId side) {
-  return square_grid(side);
 }
 
 EdgeList random_multigraph(NodeId nodes, std::size_t edges, bool directed, Random& random,

@@ -14,7 +14,6 @@ EdgeList graph_of(std::initializer_list<Edge> edges, bool directed = false);
 EdgeList path_graph(NodeId nodes);
 EdgeList star_graph(NodeId leaves);
 EdgeList complete_graph(NodeId nodes, bool directed = false);
-EdgeList grid_graph(NodeId side);
 
 /// Loops and repeats stay in. With `skew` above 1, low nodes become hubs.
 EdgeList random_multigraph(NodeId nodes, std::size_t edges, bool directed, Random& random,
