@@ -85,7 +85,9 @@ int main(int argc, char** argv) {
       }
     }
     output.check({});
-    output.write_samples("family=" + name, nullptr,
+    std::vector<BlockId> blocks(size.blocks > 0 ? size.nodes : 0);
+    for (NodeId node = 0; node < blocks.size(); ++node) blocks[node] = node % size.blocks;
+    output.write_samples({.origin = "family=" + name, .blocks = blocks},
                          [&](std::size_t /*index*/, Seed seed) { return family->draw(seed); });
     return exit_success;
   });

@@ -19,15 +19,9 @@ constexpr const char* examples = R"(  sbm-fit as.txt.gz -o model.json --plot blo
 
 Partition load_partition(const std::string& path, const Labels& labels,
                          std::optional<BlockId> blocks) {
-  Input input = Input::open(path);
-  PartitionTable table = read_partition(input, labels);
-  if (table.unused_rows > 0) {
-    say(fmt::format("{}: passed over {} for nodes that the graph lacks", input.name(),
-                    counted(table.unused_rows, "row")));
-  }
-  Partition partition = Partition::from_labels(std::move(table.block_of));
+  Partition partition = Partition::from_labels(load_blocks(path, labels));
   if (blocks.value_or(partition.blocks) == partition.blocks) return partition;
-  throw UsageError(fmt::format("-k is {}, but {} has {}", *blocks, input.name(),
+  throw UsageError(fmt::format("-k is {}, but {} has {}", *blocks, input_name(path),
                                counted(partition.blocks, "block")));
 }
 
@@ -77,7 +71,9 @@ int main(int argc, char** argv) {
     const auto assignments = optional_output(assignments_path);
     const auto plot = optional_output(plot_path);
 
-    const auto [graph, labels, notes, is_numbered] = load_graph(graph_path, reading);
+    const LoadedGraph loaded = load_graph(graph_path, reading);
+    const EdgeList& graph = loaded.graph;
+    const Labels& labels = loaded.labels;
     if (graph.edges.empty()) throw DataError(input_name(graph_path), "the graph has no edges");
     search.seed = tool.analysis_seed();
     search.progress = progress_line("fitting");

@@ -14,7 +14,7 @@ using namespace topoforge::app;
 
 constexpr const char* examples = R"(  sbm-fit as.txt.gz | sbm-generate -o sample.txt.gz
   sbm-generate --seed 7 -n 100 --out-dir samples model.json
-  sbm-generate --nodes 100000 model.json
+  sbm-generate --nodes 100000 --to inet model.json
   sbm-generate --method 2k --labels blocks.tsv model.json
 )";
 
@@ -77,9 +77,14 @@ int main(int argc, char** argv) {
 
     if (output.count() == 1) options.progress = progress_line("steering");
     const Sampler sampler(model, options);
-    const std::string origin =
-        fmt::format("method={}", name_of(sample_method_names, options.method));
-    output.write_samples(origin, labels ? &*labels : nullptr, [&](std::size_t index, Seed seed) {
+    const bool has_blocks = options.method != SampleMethod::joint_degrees;
+    const std::vector<BlockId> blocks = has_blocks ? model.node_blocks() : std::vector<BlockId>();
+    const WriteOptions writing{
+        .origin = fmt::format("method={}", name_of(sample_method_names, options.method)),
+        .labels = labels ? &*labels : nullptr,
+        .blocks = blocks,
+        .is_multigraph = options.multigraph};
+    output.write_samples(writing, [&](std::size_t index, Seed seed) {
       Sample sample = naming_file(input.name(), [&] { return sampler.draw(seed); });
       say_outcome(index, sample);
       return std::move(sample.graph);

@@ -7,5 +7,5 @@ target_include_directories(topoforge PUBLIC ${PROJECT_SOURCE_DIR}/include
                                      PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(topoforge
   PUBLIC tsl::robin_map
-  PRIVATE Boost::iostreams Eigen3::Eigen fmt::fmt hwy::hwy hwy::hwy_contrib Iconv::Iconv
-          nlohmann_json::nlohmann_json TBB::tbb)
+  PRIVATE Boost::iostreams Eigen3::Eigen EXPAT::EXPAT fmt::fmt hwy::hwy hwy::hwy_contrib
+          Iconv::Iconv nlohmann_json::nlohmann_json Pcap::pcap TBB::tbb)

@@ -6,7 +6,6 @@
 
 #include "topoforge/base/parallel.hpp"
 #include "topoforge/base/random.hpp"
-#include "topoforge/io/edge_list_writer.hpp"
 
 namespace topoforge::app {
 namespace {
@@ -14,26 +13,42 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t most_samples = 1'000'000'000;
-constexpr Names<Compression, 4> output_format_names{{{"edgelist", Compression::none},
-                                                     {"gz", Compression::gzip},
-                                                     {"bz2", Compression::bzip2},
-                                                     {"xz", Compression::xz}}};
 
-/// Whether the name promises a format other than an edge list.
+/// In lower case, without its dot, and after any that names a compression.
+std::string format_suffix(const std::string& path) {
+  const std::string suffix = fs::path(without_compression_suffix(path)).extension().string();
+  return lower_case(suffix.substr(suffix.empty() ? 0 : 1));
+}
+
+/// Whether the name promises a format that is not written.
 bool names_other_format(const std::string& path) {
-  const std::string suffix =
-      lower_case(fs::path(without_compression_suffix(path)).extension().string());
-  return std::ranges::count(std::array{".csv", ".dot", ".gml", ".graphml", ".gv", ".inet", ".mtx",
-                                       ".net", ".zip", ".zst"},
-                            suffix) > 0;
+  return std::ranges::count(std::array{"mtx", "net", "zip", "zst"}, format_suffix(path)) > 0;
 }
 
 }  // namespace
 
 GraphOutput::GraphOutput(Tool& tool) : tool_(tool) {
   tool.section("Writing graphs");
-  tool.choice("--to", "An edge list, plain or compressed (default: by the suffix of -o)",
-              compression_, output_format_names);
+  tool.option("--to", alternatives(output_format_names),
+              "Default: by the suffix of -o. Add .gz, .bz2 or .xz to compress",
+              [&](const std::string& text) { parse_format(text); });
+}
+
+void GraphOutput::parse_format(std::string_view text) {
+  // With a dot before it, `gz` ends as `csv.gz` does.
+  const std::string dotted = "." + std::string(text);
+  if (const auto compression = compression_of_path(dotted); compression != Compression::none) {
+    compression_ = compression;
+  }
+  if (const std::string_view name = without_compression_suffix(dotted); !name.empty()) {
+    format_ = choice_in(name.substr(1), output_format_names);
+  }
+}
+
+OutputFormat GraphOutput::format() const {
+  const std::string suffix = format_suffix(tool_.output);
+  return format_.value_or(value_named(output_format_names, suffix == "gv" ? "dot" : suffix)
+                              .value_or(OutputFormat::edge_list));
 }
 
 void GraphOutput::offer_ensembles(Tool& tool) {
@@ -45,21 +60,30 @@ void GraphOutput::offer_ensembles(Tool& tool) {
 
 void GraphOutput::check(const std::vector<std::string>& inputs) const {
   if (count_ > 1 && directory_.empty()) throw UsageError("-n above 1 needs --out-dir");
-  if (!compression_ && names_other_format(tool_.output)) {
-    throw UsageError("only edge lists can be written; give --to edgelist to write one as " +
-                     tool_.output);
+  if (!format_ && !compression_ && names_other_format(tool_.output)) {
+    throw UsageError(
+        fmt::format("the format that {} promises is not written; choose one with --to {}",
+                    tool_.output, alternatives(output_format_names)));
   }
   check_distinct(inputs, {tool_.output});
 }
 
-void GraphOutput::write(const LoadedGraph& loaded) const {
-  Output output(tool_.output, compression_);
-  write_edge_list(output, loaded.graph,
-                  {.labels = &loaded.labels, .labels_are_numbers = loaded.is_numbered});
+std::vector<std::string> GraphOutput::write_to(const std::string& path, const EdgeList& graph,
+                                               WriteOptions options) const {
+  Output output(path, compression_);
+  options.format = format();
+  std::vector<std::string> losses = write_graph(output, graph, options);
   output.commit();
+  return losses;
 }
 
-void GraphOutput::write_samples(const std::string& origin, const Labels* labels,
+void GraphOutput::write(const LoadedGraph& loaded) const {
+  const WriteOptions options{
+      .labels = &loaded.labels, .labels_are_numbers = loaded.is_numbered, .blocks = loaded.blocks};
+  for (const std::string& loss : write_to(tool_.output, loaded.graph, options)) say_warning(loss);
+}
+
+void GraphOutput::write_samples(const WriteOptions& options,
                                 const std::function<EdgeList(std::size_t, Seed)>& draw) const {
   std::error_code error;
   if (!directory_.empty()) fs::create_directories(directory_, error);
@@ -67,15 +91,20 @@ void GraphOutput::write_samples(const std::string& origin, const Labels* labels,
   const Seed seed = tool_.generation_seed();
   const Progress progress = progress_line("generating");
   ProgressCounter counter(progress, count_);
+  const std::string suffix = fmt::format(
+      "{}{}", format() == OutputFormat::edge_list ? "txt" : name_of(output_format_names, format()),
+      compression_suffix(compression_.value_or(Compression::none)));
   parallel_for(count_, [&](std::size_t offset) {
     const std::size_t index = first_ + offset;
-    const std::string name = fmt::format(
-        "sample-{:06}.txt{}", index, compression_suffix(compression_.value_or(Compression::none)));
-    Output output(directory_.empty() ? tool_.output : (fs::path(directory_) / name).string(),
-                  compression_);
-    write_edge_list(output, draw(index, derive_seed(seed, index)),
-                    {fmt::format("{} seed={} sample={}", origin, seed, index), labels});
-    output.commit();
+    const fs::path in_directory =
+        fs::path(directory_) / fmt::format("sample-{:06}.{}", index, suffix);
+    WriteOptions own = options;
+    own.origin += fmt::format(" seed={} sample={}", seed, index);
+    for (const std::string& loss :
+         write_to(directory_.empty() ? tool_.output : in_directory.string(),
+                  draw(index, derive_seed(seed, index)), own)) {
+      say_warning(fmt::format("sample {}: {}", index, loss));
+    }
     counter.advance();
   });
 }

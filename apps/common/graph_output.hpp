@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/tool.hpp"
-#include "topoforge/io/compression.hpp"
+#include "topoforge/io/write_graph.hpp"
 
 namespace topoforge::app {
 
@@ -23,16 +23,23 @@ class GraphOutput {
   /// Throws a UsageError if the options do not fit each other or would replace an input.
   void check(const std::vector<std::string>& inputs) const;
 
-  /// Writes a graph that was read, with its labels.
+  /// Writes a graph that was read, with its labels and blocks.
   void write(const LoadedGraph& loaded) const;
 
   /// Writes `draw(index, seed)` for each sample, several at once. A sample's seed depends only on
-  /// the tool's seed and its index, and both are recorded after `origin` in its header.
-  void write_samples(const std::string& origin, const Labels* labels,
+  /// the tool's seed and its index, and both are recorded after the origin in its header.
+  void write_samples(const WriteOptions& options,
                      const std::function<EdgeList(std::size_t, Seed)>& draw) const;
 
  private:
+  void parse_format(std::string_view text);
+  [[nodiscard]] OutputFormat format() const;
+  /// Returns what the format could not hold.
+  [[nodiscard]] std::vector<std::string> write_to(const std::string& path, const EdgeList& graph,
+                                                  WriteOptions options) const;
+
   const Tool& tool_;
+  std::optional<OutputFormat> format_;
   std::optional<Compression> compression_;
   std::size_t count_ = 1;
   std::size_t first_ = 0;

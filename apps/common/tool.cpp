@@ -13,6 +13,7 @@
 #include "topoforge/base/parallel.hpp"
 #include "topoforge/base/sort.hpp"
 #include "topoforge/io/fields.hpp"
+#include "topoforge/io/node_table.hpp"
 #include "topoforge/io/output.hpp"
 
 namespace topoforge::app {
@@ -145,6 +146,16 @@ LoadedGraph load_graph(const std::string& path, const ReadOptions& options) {
                          counted(loaded.graph.edges.size(), "edge"),
                          loaded.graph.directed ? "directed" : "undirected"));
   return loaded;
+}
+
+std::vector<BlockId> load_blocks(const std::string& path, const Labels& labels) {
+  Input input = Input::open(path);
+  PartitionTable table = read_partition(input, labels);
+  if (table.unused_rows > 0) {
+    say(fmt::format("{}: passed over {} for nodes that the graph lacks", input.name(),
+                    counted(table.unused_rows, "row")));
+  }
+  return std::move(table.block_of);
 }
 
 std::string file_title(const std::string& path) {

@@ -49,6 +49,9 @@ class Tool : public CommandLine {
 /// Reads a graph and tells the user what was dropped or skipped.
 LoadedGraph load_graph(const std::string& path, const ReadOptions& options);
 
+/// Reads a file of node, block rows, and tells the user of rows that are passed over.
+std::vector<BlockId> load_blocks(const std::string& path, const Labels& labels);
+
 /// What a picture calls an input. It leaves out the folders, since pictures get handed on.
 std::string file_title(const std::string& path);
 

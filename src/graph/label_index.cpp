@@ -27,6 +27,11 @@ void LabelBatch::add(std::string_view label) {
   texts_.push_back({label, hash_of(label)});
 }
 
+void LabelBatch::assign(const Labels& labels) {
+  clear();
+  for (NodeId place = 0; place < labels.size(); ++place) add(labels[place]);
+}
+
 std::span<const NodeId> LabelIndex::resolve(LabelBatch& batch) {
   labels_seen_ += batch.size();
   std::span<const LabelBatch::HashedText> texts = batch.texts_;

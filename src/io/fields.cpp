@@ -6,13 +6,23 @@
 #include "topoforge/io/lines.hpp"
 
 namespace topoforge {
+namespace {
+
+/// A signed whole number is no formula, nor is a lone dash, which names standard input.
+bool hides_formula(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
+  if (text.starts_with('-') && (text.size() == 1 || parse_unsigned(text.substr(1)))) return false;
+  return text.substr(0, 1).find_first_of("=+-@\t\r") == 0;
+}
+
+}  // namespace
 
 std::span<const std::string_view> FieldSplitter::split(std::string_view line, std::size_t wanted) {
   fields_.clear();
   while (fields_.size() < wanted) {
     skip_padding(line);
     if (line.empty() && delimiter_ == blanks) break;
-    if (line.starts_with('"')) {
+    if (has_quotes_ && line.starts_with('"')) {
       fields_.push_back(take_quoted(line));
     } else {
       const std::string_view field(
@@ -33,12 +43,9 @@ void FieldSplitter::skip_padding(std::string_view& rest) const {
 }
 
 std::string_view FieldSplitter::take_quoted(std::string_view& rest) {
-  std::size_t close = rest.find('"', 1);
-  while (close != std::string_view::npos && rest.substr(close).starts_with("\"\"")) {
-    close = rest.find('"', close + 2);
-  }
+  const std::size_t close = closing_quote(rest, 0);
   if (close == std::string_view::npos) {
-    throw LineError("the quote at " + excerpt(rest) + " is not closed on its line");
+    throw LineError("the quote at " + excerpt(rest) + " is not closed");
   }
   const std::string_view inner = rest.substr(1, close - 1);
   rest.remove_prefix(close + 1);
@@ -46,13 +53,14 @@ std::string_view FieldSplitter::take_quoted(std::string_view& rest) {
   if (!rest.empty() && !is_delimiter(rest.front())) {
     throw LineError(excerpt(rest) + " follows a closing quote without a separator");
   }
-  if (inner.find('"') == std::string_view::npos) return inner;
+  const auto is_special = [](char byte) { return byte == '"' || byte == '\n' || byte == '\r'; };
+  if (std::ranges::none_of(inner, is_special)) return inner;
 
   std::string& plain = unescaped_.emplace_back();
   for (std::size_t index = 0; index < inner.size(); index += inner[index] == '"' ? 2 : 1) {
     plain += inner[index];
   }
-  return plain;
+  return plain = on_one_line(plain);
 }
 
 std::string in_quotes(std::string_view text) {
@@ -61,10 +69,20 @@ std::string in_quotes(std::string_view text) {
   return field + '"';
 }
 
+std::string guarded_from_spreadsheets(std::string_view text) {
+  return (hides_formula(text) ? "'" : "") + std::string(text);
+}
+
+std::string_view without_spreadsheet_guard(std::string_view text) {
+  return text.starts_with('\'') && hides_formula(text) ? text.substr(1) : text;
+}
+
 std::string label_field(std::string_view label, char delimiter) {
-  const std::string_view special = delimiter == blanks ? " \t,;|\"" : "\t\"";
+  const std::string_view special = delimiter == '\t'     ? "\t\""
+                                   : delimiter == blanks ? " \t,;|\""
+                                                         : "\t,;|\"";
   const bool is_plain = label.find_first_of(special) == std::string_view::npos &&
-                        label == trim(label) && !label.starts_with('#') && !label.starts_with('%');
+                        label == trim(label) && !is_comment(label) && !label.starts_with(utf8_mark);
   return is_plain ? std::string(label) : in_quotes(label);
 }
 

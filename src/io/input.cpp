@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <limits>
 #include <memory>
 
 #include "topoforge/base/error.hpp"
@@ -81,8 +82,12 @@ Input Input::decode(Input raw) {
   if (const char* encoding = wide_encoding(input.peek(4))) {
     input.peeked_ = to_utf8(input.read_all(), encoding, input.name());
     input.peeked_start_ = 0;
+    input.had_mark_ = true;
   }
-  if (input.peek(3) == "\xef\xbb\xbf") input.peeked_start_ += 3;
+  while (input.peek(3) == utf8_mark) {
+    input.peeked_start_ += 3;
+    input.had_mark_ = true;
+  }
   return input;
 }
 
@@ -97,9 +102,10 @@ std::size_t Input::read_source(std::span<char> bytes) {
 }
 
 std::string_view Input::peek(std::size_t size) {
-  const std::size_t held = peeked_.size();
-  if (source_ && held < peeked_start_ + size) {
-    peeked_.resize(peeked_start_ + size);
+  // In steps, so that a small file does not pay for clearing a large buffer.
+  while (source_ && peeked_.size() < peeked_start_ + size) {
+    const std::size_t held = peeked_.size();
+    peeked_.resize(std::min(peeked_start_ + size, std::max(2 * held, size_hint_) + (1 << 14)));
     peeked_.resize(held + read_source(std::span(peeked_).subspan(held)));
   }
   return std::string_view(peeked_).substr(peeked_start_, size);
@@ -112,9 +118,7 @@ std::size_t Input::read(std::span<char> bytes) {
 }
 
 std::string Input::read_all() {
-  for (std::size_t size = std::max<std::size_t>(size_hint_ + 1, 1 << 16); source_; size *= 2) {
-    peek(size);
-  }
+  peek(std::numeric_limits<std::size_t>::max() / 2);
   peeked_.erase(0, std::exchange(peeked_start_, 0));
   return std::exchange(peeked_, {});
 }

@@ -1,95 +1,84 @@
 #include <fmt/format.h>
 
-#include "topoforge/base/error.hpp"
 #include "topoforge/base/text.hpp"
 #include "topoforge/io/fields.hpp"
-#include "topoforge/io/lines.hpp"
+#include "topoforge/io/number_rows.hpp"
+#include "topoforge/io/reader_parts.hpp"
 #include "topoforge/io/readers.hpp"
 
 namespace topoforge {
 namespace {
 
-using Fields = std::span<const std::string_view>;
-
 struct MatrixSize {
-  std::size_t nodes;
+  std::size_t line;
+  std::size_t rows;
+  std::size_t columns;
   std::size_t entries;
+
+  /// The rows and columns of a matrix that is not square are different nodes.
+  [[nodiscard]] NodeId first_column_node() const {
+    return static_cast<NodeId>(rows == columns ? 0 : rows);
+  }
+  [[nodiscard]] std::size_t nodes() const { return first_column_node() + columns; }
 };
 
 /// Whether the banner declares a matrix of which only one triangle is stored.
-bool parse_banner(Fields fields) {
+bool parse_banner(std::string_view line) {
+  FieldSplitter splitter(blanks);
+  const auto fields = splitter.split(line, 5);
   if (fields.size() < 5 || lower_case(fields[2]) != "coordinate") {
     throw LineError("the banner must read '%%MatrixMarket matrix coordinate FIELD SYMMETRY'");
   }
   return lower_case(fields[4]) != "general";
 }
 
-MatrixSize parse_size(Fields fields) {
-  const auto number = [&](std::size_t index) {
-    const auto value = fields.size() == 3 ? parse_unsigned(fields[index]) : std::nullopt;
-    if (!value) throw LineError("the size line must read 'ROWS COLUMNS ENTRIES'");
-    return *value;
-  };
-  if (number(0) != number(1)) throw LineError("the matrix is not square, as a graph's must be");
-  if (number(0) > max_nodes || number(2) > max_edges) {
-    throw LineError(
-        fmt::format("declares more than the limit of {} nodes or {} edges", max_nodes, max_edges));
+MatrixSize parse_size(const NumberRow& row) {
+  if (row.numbers.size() != 3 || row.text.find_first_not_of("0123456789 \t") != std::string::npos) {
+    throw LineError("the size line must read 'ROWS COLUMNS ENTRIES'");
   }
-  return {number(0), number(2)};
-}
-
-std::optional<Edge> parse_entry(Fields fields, std::size_t nodes) {
-  if (fields.size() < 2) return std::nullopt;
-  const std::uint64_t row = parse_unsigned(fields[0]).value_or(0);
-  const std::uint64_t column = parse_unsigned(fields[1]).value_or(0);
-  if (row < 1 || row > nodes || column < 1 || column > nodes) return std::nullopt;
-  return Edge{static_cast<NodeId>(row - 1), static_cast<NodeId>(column - 1)};
+  const MatrixSize size{row.line, row.numbers[0], row.numbers[1], row.numbers[2]};
+  check_size(std::max(size.rows, size.nodes()), size.entries);
+  return size;
 }
 
 }  // namespace
 
 LoadedGraph read_matrix_market(Input& input, const ReadOptions& options) {
   LoadedGraph loaded;
-  FieldSplitter splitter(blanks);
+  Buffer<Edge>& edges = loaded.graph.edges;
   bool symmetric = false;
   std::optional<MatrixSize> size;
-  std::size_t entries = 0;
-  std::size_t last_line = 1;
 
-  for_each_line(input, [&](std::string_view line, std::size_t number) {
-    last_line = number;
-    if (number == 1) symmetric = parse_banner(splitter.split(line));
-    if (number == 1 || holds_no_data(line)) return;
+  const std::size_t last_line = for_each_number_row(input, [&](const NumberRow& row) {
+    if (row.line == 1) symmetric = parse_banner(row.text);
+    if (row.line == 1 || row.is_blank_or_comment()) return;
     if (!size) {
-      size = parse_size(splitter.split(line));
-      return;
-    }
-    const auto edge = parse_entry(splitter.split(line, 2), size->nodes);
-    if (entries == size->entries) {
-      if (edge) throw LineError(fmt::format("is an entry beyond the {} declared", entries));
-      if (!loaded.notes.empty()) return;
-      loaded.notes.push_back(fmt::format("line {}: ignored the text after the last entry", number));
-      return;
-    }
-    if (!edge) {
-      throw LineError(
-          fmt::format("{} is not a row and a column from 1 to {}", excerpt(line), size->nodes));
-    }
-    ++entries;
-    loaded.graph.edges.push_back(*edge);
-    if (symmetric && options.directed == true && edge->source != edge->target) {
-      loaded.graph.edges.push_back({edge->target, edge->source});
+      size = parse_size(row);
+      reserve_edges(edges, size->entries, input);
+    } else if (edges.size() < size->entries) {
+      edges.push_back(
+          {row.node_at(0, size->rows), size->first_column_node() + row.node_at(1, size->columns)});
+    } else if (row.has_node_at(0, size->rows) && row.has_node_at(1, size->columns)) {
+      throw LineError(fmt::format("is an entry beyond the {} declared", size->entries));
+    } else if (loaded.notes.empty()) {
+      loaded.notes.push_back(
+          fmt::format("line {}: ignored the text after the last entry", row.line));
     }
   });
 
   if (!size) throw DataError(input.name(), last_line, "ends before the size line");
-  if (entries < size->entries) {
-    throw DataError(input.name(), last_line,
-                    fmt::format("ends after {} of {} entries", entries, size->entries));
+  if (edges.size() < size->entries) {
+    throw ends_early(input, last_line, edges.size(), size->entries, "entries");
   }
-  loaded.graph.directed = !symmetric;
-  for (std::size_t row = 1; row <= size->nodes; ++row) {
-    loaded.labels.add(fmt::format_int(row).c_str());
+  check_isolated_nodes(input, size->line, size->nodes(), edges.size(), options);
+  if (size->rows == size->columns) {
+    loaded.graph.directed = !symmetric;
+    if (symmetric && options.directed == true) add_opposites(edges);
+    add_numbered_labels(loaded.labels, 1, size->rows);
+  } else {
+    loaded.notes.emplace_back("the matrix is not square, so rows and columns are different nodes");
+    add_numbered_labels(loaded.labels, 1, size->rows, left_prefix);
+    add_numbered_labels(loaded.labels, 1, size->columns, right_prefix);
   }
   return loaded;
 }

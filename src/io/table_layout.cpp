@@ -3,51 +3,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
 
 #include "topoforge/base/error.hpp"
 #include "topoforge/base/text.hpp"
 #include "topoforge/io/lines.hpp"
-#include "topoforge/io/table_sample.hpp"
+#include "topoforge/io/table_checks.hpp"
 
 namespace topoforge {
 namespace {
 
-constexpr std::size_t sample_lines = 400;
-constexpr std::size_t largest_sample = 8 * max_line_length;
-
-/// The first data lines. What the comments above them declare goes into `layout`.
-std::vector<NumberedLine> first_lines(Input& input, TableLayout& layout) {
-  for (std::size_t size = 1 << 14;; size *= 8) {
-    std::string_view text = input.peek(size);
-    const bool is_all = text.size() < size;
-    std::vector<NumberedLine> lines;
-    for (std::size_t number = 1; !text.empty() && lines.size() < sample_lines; ++number) {
-      const std::string_view line = take_line(text);
-      try {
-        check_line(line);
-        if (text.empty() && !is_all) break;
-        if (!holds_no_data(line)) {
-          lines.push_back({number, line});
-        } else if (lines.empty()) {
-          if (const auto header = parse_header(line)) layout.declared = header;
-          if (line.starts_with("% asym")) layout.directed = true;  // KONECT
-        }
-      } catch (const LineError& error) {
-        throw DataError(input.name(), number, error.what());
-      }
-    }
-    if (is_all || lines.size() == sample_lines || size >= largest_sample) return lines;
-  }
-}
-
 std::unique_ptr<TableSample> most_plausible_reading(std::span<const NumberedLine> lines,
-                                                    const ReadOptions& options,
-                                                    bool may_have_header) {
+                                                    const TableHints& hints) {
   const auto reading = [&](char delimiter) {
-    return std::make_unique<TableSample>(lines, delimiter, options.columns, may_have_header);
+    return std::make_unique<TableSample>(lines, delimiter, hints);
   };
-  if (options.delimiter) return reading(*options.delimiter);
+  if (hints.delimiter) return reading(*hints.delimiter);
   auto best = reading(blanks);
   // Of equally plausible delimiters the later wins.
   for (const char delimiter : {',', ';', '|', '\t'}) {
@@ -61,87 +33,112 @@ std::unique_ptr<TableSample> most_plausible_reading(std::span<const NumberedLine
   return best;
 }
 
-/// Adjacency lists, and labels with unquoted blanks, give rows of uneven width. An optional
-/// weight or a remark after the edge is not such a sign.
-void refuse_uneven_rows(const TableSample& sample, const std::string& file) {
-  const auto width_of = [](const TableSample::Row& row) {
-    const auto starts_remark = [](std::string_view field) {
-      return field.starts_with('#') || field.starts_with('{') || field.starts_with('%');
-    };
-    const auto extras = row.fields.subspan(2);
-    return 2 +
-           static_cast<std::size_t>(std::ranges::find_if(extras, starts_remark) - extras.begin());
-  };
-  const TableSample::Row* narrowest = nullptr;
-  const TableSample::Row* widest = nullptr;
-  for (const auto& row : sample.edges()) {
-    if (row.fields.size() < 2) continue;
-    if (narrowest == nullptr || width_of(row) < width_of(*narrowest)) narrowest = &row;
-    if (widest == nullptr || width_of(row) > width_of(*widest)) widest = &row;
+/// Zeek and numpy put the header row in a comment. One counts only if it fits the data's width.
+std::optional<NumberedLine> commented_header(const TableOpening& opening, const TableHints& hints) {
+  for (auto comment = opening.comments.rbegin(); comment != opening.comments.rend(); ++comment) {
+    const auto reading = most_plausible_reading(std::array{*comment, opening.lines[0]}, hints);
+    if (!reading->has_named_header() || reading->edges().empty()) continue;
+    const TableSample::Row& header = reading->preamble()[0];
+    if (header.fields.size() == reading->edges()[0].fields.size() && !header[0].ends_with(':')) {
+      return *comment;
+    }
   }
-  if (widest == nullptr) return;
-  const std::size_t spread = width_of(*widest) - width_of(*narrowest);
-  if (spread == 0 || (spread == 1 && looks_numeric((*widest)[width_of(*widest) - 1]))) return;
-  throw DataError(file, widest->line.number,
-                  fmt::format("has {} fields where line {} has {}, so this may be no edge list; "
-                              "quote labels with blanks, or confirm the edge with --columns 1,2",
-                              width_of(*widest), narrowest->line.number, width_of(*narrowest)));
+  return std::nullopt;
 }
 
-/// A first column that only names the graph would read as a star. In a true star the second
-/// column hardly repeats itself, and a third is no list of the same nodes.
-void refuse_constant_column(const TableSample& sample, const std::string& file) {
+std::unique_ptr<TableSample> best_reading(const TableOpening& opening, const ReadOptions& options) {
+  // A sample's own header fixes its columns, whatever those of the files beside it are.
+  if (opening.declared.own_header) {
+    auto as_written =
+        most_plausible_reading(opening.lines, {.delimiter = blanks, .may_have_header = false});
+    const auto is_edge = [](const TableSample::Row& row) { return row.fields.size() == 2; };
+    if (std::ranges::all_of(as_written->edges(), is_edge)) return as_written;
+    return most_plausible_reading(opening.lines,
+                                  {.may_have_header = false});  // Saved again by a spreadsheet.
+  }
+  TableHints hints{options.delimiter, options.columns, true, !opening.declared.is_zeek_log};
+  if (opening.declared.is_zeek_log && !hints.delimiter) hints.delimiter = '\t';
+  auto sample = most_plausible_reading(opening.lines, hints);
+  const auto header = sample->preamble().empty() ? commented_header(opening, hints) : std::nullopt;
+  if (!header) return sample;
+  std::vector<NumberedLine> lines = opening.lines;
+  lines.insert(lines.begin(), *header);
+  auto headed = most_plausible_reading(lines, hints);
+  return headed->has_named_header() ? std::move(headed) : std::move(sample);
+}
+
+void check_columns(const TableSample& sample, const TableOpening& opening,
+                   const std::vector<std::string>& chosen, const std::string& file) {
+  const auto is_name = [](const std::string& column) { return !parse_unsigned(column); };
+  if (std::ranges::any_of(chosen, is_name) && !sample.found_chosen_names()) {
+    throw MissingColumns(file, opening.lines[0].number,
+                         fmt::format("no header row has the columns {} and {}", excerpt(chosen[0]),
+                                     excerpt(chosen[1])));
+  }
+  if (!chosen.empty() && !sample.found_chosen_names()) return;
+  if (sample.has_named_header()) return check_named_columns(sample, file);
+  if (opening.declared.is_zeek_log) {
+    throw DataError(file, opening.lines[0].number,
+                    "this Zeek log has no id.orig_h and id.resp_h; name the edge with --columns");
+  }
+  check_default_columns(sample, file);
+}
+
+/// Follows Gephi's `Type` column, and notes that of Argus's protocols.
+void use_other_columns(const TableSample& sample, TableLayout& layout) {
+  const auto headings = sample.preamble().back().fields;
+  for (std::size_t column = 0; column < headings.size(); ++column) {
+    const std::string heading = lower_case(headings[column]);
+    const auto says_directed = [&](const auto& row) {
+      return lower_case(row[column]) == "directed";
+    };
+    if (heading == "type" && std::ranges::any_of(sample.edges(), says_directed)) {
+      layout.directed = true;
+    }
+    if (heading == "proto" && layout.is_flow_log) layout.protocol_column = column;
+  }
+}
+
+std::size_t usual_fields(const TableSample& sample) {
   constexpr std::size_t enough_rows = 20;
-  const std::size_t rows = sample.edges().size();
-  if (rows < enough_rows || sample.values_of(0).size() != 1) return;
-  const std::size_t second = sample.values_of(1).size();
-  if (10 * second > 9 * rows || looks_numeric(sample.edges()[0][0])) return;
-  if (sample.shared_values(1, 2) < 2 && 4 * sample.values_of(2).size() < second) return;
-  throw DataError(file, sample.edges()[0].line.number,
-                  fmt::format("column 1 is always {} and seems to name the graph; give the edge "
-                              "with --columns 2,3 (or confirm --columns 1,2)",
-                              excerpt(sample.edges()[0][0])));
+  if (sample.edges().size() < (sample.ends().is_flow_log ? 2 : enough_rows)) return 0;
+  std::size_t fewest = sample.edges()[0].fields.size();
+  for (const auto& row : sample.edges().first(sample.edges().size() - 1)) {
+    fewest = std::min(fewest, row.fields.size());
+  }
+  return fewest;
 }
 
 }  // namespace
 
-TableLayout detect_layout(Input& input, const ReadOptions& given) {
-  TableLayout layout;
-  const std::vector<NumberedLine> lines = first_lines(input, layout);
-  if (layout.declared) layout.directed = layout.declared->directed;
-  if (lines.empty()) return layout;
-
-  // A sample's own header fixes its columns, whatever those of the files beside it are.
-  ReadOptions options = given;
-  if (layout.declared) {
-    options.columns = {};
-    options.delimiter = {};
-  }
-  const auto sample = most_plausible_reading(lines, options, !layout.declared);
-  const auto is_name = [](const std::string& column) { return !parse_unsigned(column); };
-  if (std::ranges::any_of(options.columns, is_name) && !sample->found_chosen_names()) {
-    throw MissingColumns(input.name(), lines[0].number,
-                         fmt::format("no header row has the columns {} and {}",
-                                     excerpt(options.columns[0]), excerpt(options.columns[1])));
-  }
-  if (options.columns.empty() && !sample->has_named_header()) {
-    if (sample->delimiter() == blanks) refuse_uneven_rows(*sample, input.name());
-    refuse_constant_column(*sample, input.name());
-  }
+TableLayout detect_layout(Input& input, const ReadOptions& options) {
+  const TableOpening opening = read_opening(input);
+  TableLayout layout{.declared = opening.declared, .directed = opening.declared.directed};
+  if (opening.lines.empty()) return layout;
+  const auto sample = best_reading(opening, options);
+  if (!opening.declared.own_header) check_columns(*sample, opening, options.columns, input.name());
 
   layout.delimiter = sample->delimiter();
   layout.columns = sample->ends().columns;
-  layout.directed = layout.directed || sample->ends().is_flow_log;
+  layout.is_flow_log = sample->ends().is_flow_log;
+  layout.directed = layout.directed || layout.is_flow_log;
+  layout.usual_fields = usual_fields(*sample);
+  if (sample->has_named_header()) use_other_columns(*sample, layout);
   for (const auto& row : sample->preamble()) {
-    layout.lines_to_skip = row.line.number;
+    layout.lines_to_skip = row.line.number + count_line_ends(row.line.text);
     layout.header_row = row.line.text;
     if (sample->has_named_header() && &row == &sample->preamble().back()) continue;
     layout.notes.push_back(fmt::format("line {}: skipped {} as a title or header", row.line.number,
                                        excerpt(row.line.text)));
   }
+  if (const auto& units = sample->units_row()) {
+    layout.lines_to_skip = units->number;
+    layout.notes.push_back(fmt::format("line {}: skipped {} as part of the header", units->number,
+                                       excerpt(units->text)));
+  }
   std::size_t bytes = 0;
-  for (const NumberedLine& line : lines) bytes += line.text.size() + 1;
-  layout.line_length = bytes / lines.size();
+  for (const NumberedLine& line : opening.lines) bytes += line.text.size() + 1;
+  layout.line_length = bytes / opening.lines.size();
   return layout;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <iterator>
 
 #include "topoforge/base/text.hpp"
@@ -21,6 +22,13 @@ bool looks_unsplit(std::string_view label) {
          looks_numeric(trim(label.substr(blank)));
 }
 
+/// In brackets, or a rule such as a database prints.
+bool is_unit(std::string_view cell) {
+  return cell.find_first_not_of("-=") == std::string_view::npos ||
+         (cell.starts_with('(') && cell.ends_with(')')) ||
+         (cell.starts_with('[') && cell.ends_with(']'));
+}
+
 std::string stem_of(std::string_view name) {
   return lower_case(name.substr(0, name.find_last_not_of("0123456789") + 1));
 }
@@ -33,8 +41,8 @@ bool looks_numeric(std::string_view field) {
 }
 
 TableSample::TableSample(std::span<const NumberedLine> lines, char delimiter,
-                         const std::vector<std::string>& chosen, bool may_have_header)
-    : delimiter_(delimiter), splitter_(delimiter) {
+                         const TableHints& hints)
+    : delimiter_(delimiter), splitter_(delimiter, hints.has_quotes) {
   std::vector<std::size_t> starts{0};
   for (const NumberedLine& line : lines) {
     try {
@@ -49,9 +57,14 @@ TableSample::TableSample(std::span<const NumberedLine> lines, char delimiter,
         {lines[row], std::span(fields_).subspan(starts[row], starts[row + 1] - starts[row])});
   }
 
-  if (!chosen.empty()) find_chosen_columns(chosen);
-  if (may_have_header && !has_named_header_) find_known_header(chosen.empty());
-  if (may_have_header && !has_named_header_) find_text_above_numbers();
+  if (!hints.columns.empty()) find_chosen_columns(hints.columns);
+  if (!hints.may_have_header) return;
+  if (first_edge_ == 0) find_known_header(hints.columns.empty());
+  if (first_edge_ == 0) find_text_above_numbers();
+  if (first_edge_ == 0) find_heading_of_numbers();
+  if (first_edge_ == 0 || edges().empty()) return;
+  find_units_row();
+  if (has_named_header_ && (hints.columns.empty() || found_chosen_names_)) find_row_names();
 }
 
 void TableSample::find_chosen_columns(const std::vector<std::string>& chosen) {
@@ -89,7 +102,8 @@ void TableSample::find_known_header(bool sets_columns) {
              (std::ranges::count(stems, stem_of(other[source])) > 0 ||
               std::ranges::count(stems, stem_of(other[target])) > 0);
     };
-    if (std::ranges::any_of(rows_, has_like_label)) continue;
+    const bool is_our_csv = row == 0 && header.line.text.starts_with("source,target");
+    if (!is_our_csv && std::ranges::any_of(rows_, has_like_label)) continue;
     if (sets_columns) ends_.columns = named->columns;
     ends_.is_flow_log = named->is_flow_log;
     first_edge_ = row + 1;
@@ -103,18 +117,76 @@ void TableSample::find_text_above_numbers() {
     return int{looks_numeric(row[ends_.columns.source])} +
            int{looks_numeric(row[ends_.columns.target])};
   };
-  std::size_t first_numeric = rows_.size();
-  while (first_numeric > 0 && numeric_ends(rows_[first_numeric - 1]) == 2) --first_numeric;
-  if (first_numeric > most_title_rows || first_numeric + 2 > rows_.size()) return;
+  const auto is_numeric = [&](const Row& row) { return numeric_ends(row) == 2; };
+  const auto first_numeric = std::ranges::find_if(rows_, is_numeric);
+  const std::span<const Row> above(rows_.begin(), first_numeric);
+  const std::span<const Row> below(first_numeric, rows_.end());
+  if (above.size() > most_title_rows || below.size() < 2) return;
+  // One odd cell further down does not make the header an edge.
+  const auto odd_rows =
+      static_cast<std::size_t>(std::ranges::count_if(below, std::not_fn(is_numeric)));
+  if (20 * odd_rows > below.size()) return;
 
   // Titles differ from the data in their width. Of rows that do not, one may be the header.
   std::size_t headers = 0;
-  for (const Row& row : std::span(rows_).first(first_numeric)) {
-    if (row.fields.size() != rows_[first_numeric].fields.size()) continue;
-    if (row[ends_.columns.target].empty() && numeric_ends(row) == 0) continue;
-    if (numeric_ends(row) > 0 || ++headers > 1) return;
+  for (const Row& row : above) {
+    if (row.fields.size() != below[0].fields.size()) continue;
+    if (is_unit(row[ends_.columns.target]) && numeric_ends(row) == 0) continue;
+    if (numeric_ends(row) > 0 || ++headers > 1 || has_node_of(row, below)) return;
   }
-  first_edge_ = first_numeric;
+  first_edge_ = above.size();
+}
+
+/// Text nodes hide a header, but a column of weights beside them may still show it.
+void TableSample::find_heading_of_numbers() {
+  constexpr std::size_t enough_rows = 4;
+  if (rows_.size() < enough_rows) return;
+  const std::span<const Row> below = std::span(rows_).subspan(1);
+  const Row& header = rows_[0];
+  if (header.fields.size() != below[0].fields.size() ||
+      std::ranges::any_of(header.fields, looks_numeric) || has_node_of(header, below))
+    return;
+  for (std::size_t column = 0; column < header.fields.size() && first_edge_ == 0; ++column) {
+    if (column == ends_.columns.source || column == ends_.columns.target || is_unit(header[column]))
+      continue;
+    if (std::ranges::all_of(below, [&](const Row& row) { return looks_numeric(row[column]); }))
+      first_edge_ = 1;
+  }
+}
+
+bool TableSample::has_node_of(const Row& row, std::span<const Row> others) const {
+  const std::array nodes{row[ends_.columns.source], row[ends_.columns.target]};
+  return std::ranges::any_of(others, [&](const Row& other) {
+    return other.line.text != row.line.text &&
+           std::ranges::count(nodes, other[ends_.columns.source]) +
+                   std::ranges::count(nodes, other[ends_.columns.target]) >
+               0;
+  });
+}
+
+void TableSample::find_units_row() {
+  const auto holds_units = [&](const Row& row) {
+    return is_unit(row[ends_.columns.source]) && is_unit(row[ends_.columns.target]);
+  };
+  const auto has_unit = [&](const Row& row) {
+    return is_unit(row[ends_.columns.source]) || is_unit(row[ends_.columns.target]);
+  };
+  if (edges().size() < 2 || !holds_units(edges()[0]) ||
+      std::ranges::any_of(edges().subspan(1), has_unit))
+    return;
+  units_row_ = edges()[0].line;
+  rows_.erase(rows_.begin() + static_cast<std::ptrdiff_t>(first_edge_));
+}
+
+void TableSample::find_row_names() {
+  const auto is_named = [&](const Row& row) {
+    return row.fields.size() == preamble().back().fields.size() + 1 &&
+           row.line.text.starts_with('"') && parse_unsigned(row[0]);
+  };
+  if (!std::ranges::all_of(edges(), is_named) || values_of(0).size() < edges().size()) return;
+  row_name_columns_ = 1;
+  ++ends_.columns.source;
+  ++ends_.columns.target;
 }
 
 std::vector<std::string_view> TableSample::values_of(std::size_t column) const {

@@ -27,9 +27,7 @@ std::string json_line(const Record& record) {
 
 std::string csv_cell(const Field& field) {
   if (const auto* text = std::get_if<std::string>(&field.value)) {
-    // A spreadsheet would run text that starts like a formula. A lone dash is standard input.
-    const bool is_formula = text->find_first_of("=+-@\t\r") == 0 && *text != "-";
-    const std::string cell = is_formula ? "'" + *text : *text;
+    const std::string cell = guarded_from_spreadsheets(*text);
     return cell.find_first_of(",;\t\"\r\n") == std::string::npos ? cell : in_quotes(cell);
   }
   const auto* number = std::get_if<double>(&field.value);

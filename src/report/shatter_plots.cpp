@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "topoforge/io/markup.hpp"
 #include "topoforge/report/chart.hpp"
 #include "topoforge/report/record.hpp"
 #include "topoforge/shatter/patterns.hpp"

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/locale/encoding_utf.hpp>
 #include <cmath>
 
 #include "topoforge/base/named.hpp"
+#include "topoforge/io/markup.hpp"
 
 namespace topoforge {
 namespace {
@@ -16,18 +16,6 @@ constexpr Names<Anchor, 3> anchor_names{
     {{"start", Anchor::start}, {"middle", Anchor::middle}, {"end", Anchor::end}}};
 
 }  // namespace
-
-std::string escaped(std::string_view text) {
-  std::string markup;
-  for (const char byte : boost::locale::conv::utf_to_utf<char>(std::string(text))) {
-    if (byte == '&' || byte == '<' || byte == '>') {
-      markup += fmt::format("&#{};", int{byte});
-    } else if (static_cast<unsigned char>(byte) >= ' ') {
-      markup += byte;
-    }
-  }
-  return markup;
-}
 
 double Point::length() const {
   return std::sqrt(x * x + y * y);

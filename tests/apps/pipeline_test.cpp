@@ -132,7 +132,7 @@ TEST_CASE("a masked graph does not pass for its original, and both are drawn") {
     shatter --reference $DATA/as-22july06.txt --plot plot.svg --report report.html 'a<b.txt.gz')"));
   CHECK(result["comparison"]["p_value"] < 0.01);
   CHECK(result["comparison"]["node_ratio"]["difference"] > 0);
-  CHECK(contains(shell.read("plot.svg"), "a&#60;b.txt.gz shatters at"));
+  CHECK(contains(shell.read("plot.svg"), "a&lt;b.txt.gz shatters at"));
   CHECK(contains(shell.read("report.html"), "<td>2<td>as-22july06.txt<td>22963"));
   CHECK(shell.output_of("grep -c '<svg' report.html") == "6\n");
   CHECK(shell.output_of("printf 'a b\\nb c\\nc a\\nc d\\n' | graph-convert --min-degree 2") ==
@@ -153,6 +153,21 @@ TEST_CASE("shatter reports every measure, and a curve with one peak a run") {
   CHECK(point["edge_ratio"]["mean"].get<double>() == Approx(0.684).margin(0.065));
   CHECK(result["eigenvalue"].get<double>() == Approx(7.4830513));
   CHECK(shell.output_of("grep -c true curve.csv") == "10\n");
+}
+
+TEST_CASE("the format follows --to or the suffix, and blocks follow the nodes") {
+  CHECK(Shell().output_of(R"(
+    sbm-fit -k 2 $DATA/karate.txt --assignments blocks.tsv >model
+    sbm-generate model --labels blocks.tsv -o sample.GraphML.gz
+    zcat sample.GraphML.gz | sed -n 2p | cut -c1-20
+    blocks() { graph-convert --to gml "$@" | grep -E 'label|block' | paste - - | sort; }
+    cmp <(blocks sample.GraphML.gz) <(blocks $DATA/karate.txt --partition blocks.tsv)
+    blocks sample.GraphML.gz | grep -c block
+    sbm-generate model --to dot.xz --out-dir many; ls many
+    graph-classic planted --nodes 30 --edges 9 --blocks 3 --mixing 0 --to csv | sed -n 1p
+    graph-convert $DATA/karate.txt --to gz | zcat | wc -l)") ==
+        "<!-- "
+        "method=faithful\n34\nsample-000000.dot.xz\nsource,target,source_block,target_block\n79\n");
 }
 
 }  // namespace topoforge::test

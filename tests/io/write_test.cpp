@@ -5,19 +5,48 @@
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
 #include "support/shell.hpp"
-#include "topoforge/io/edge_list_writer.hpp"
+#include "topoforge/graph/label_index.hpp"
 #include "topoforge/io/node_table.hpp"
+#include "topoforge/io/write_graph.hpp"
 
 namespace topoforge::test {
 namespace {
 
 std::string written(const EdgeList& graph, const std::string& name,
-                    const Labels* labels = nullptr) {
+                    const WriteOptions& options = {}) {
   const Shell shell;
   Output output(shell.path(name));
-  write_edge_list(output, graph, {.labels = labels});
+  write_graph(output, graph, options);
   output.commit();
   return shell.read(name);
+}
+
+/// Each node with its block, and each edge, by their labels.
+std::multiset<std::string> contents(const LoadedGraph& loaded, bool with_blocks) {
+  std::multiset<std::string> lines;
+  for (NodeId node = 0; node < loaded.labels.size(); ++node) {
+    lines.insert(
+        fmt::format("{} in {}", loaded.labels[node], with_blocks ? loaded.blocks.at(node) : 0));
+  }
+  for (const Edge edge : loaded.graph.edges) {
+    lines.insert(fmt::format("{}\n{}\n{}", loaded.labels[edge.source], loaded.labels[edge.target],
+                             loaded.graph.directed));
+  }
+  return lines;
+}
+
+Labels random_labels(NodeId count, Random& random) {
+  constexpr std::array parts{"a", "B",  "7",        "0",      " ",      "\t",
+                             ",", ";",  "|",        "\"",     "'",      "#",
+                             "%", "=",  "-",        "&",      "&amp;",  "<",
+                             "]", "\\", "\xc3\xbc", "source", "target", "\xf0\x9f\x8c\x8d"};
+  LabelIndex index;
+  while (index.labels().size() < count) {
+    std::string label = random.pick(parts);
+    while (random.below(3U) > 0) label += random.pick(parts);
+    index.resolve(label);
+  }
+  return std::move(index).take_labels();
 }
 
 Labels awkward_labels() {
@@ -51,7 +80,7 @@ TEST_CASE("a written graph reads back whole under each compression, and not if i
   const EdgeList graph = random_multigraph(90'000, 70'000, true, random);
   for (const char* name : {"g.txt", "g.gz", "g.bz2", "g.xz"}) {
     const std::string bytes = written(graph, name);
-    auto [back, labels, notes, is_numbered] = read_text(bytes, {.multigraph = true});
+    auto [back, labels, blocks, notes, is_numbered] = read_text(bytes, {.multigraph = true});
     for (auto& [source, target] : back.edges) {
       source = std::stoi(std::string(labels[source]));
       target = std::stoi(std::string(labels[target]));
@@ -69,10 +98,58 @@ TEST_CASE("any label survives an edge list, also on a node without edges") {
   const Labels labels = awkward_labels();
   EdgeList graph = path_graph(labels.size() - 1);
   ++graph.node_count;
-  const LoadedGraph back = read_text(written(graph, "g.txt", &labels));
+  const LoadedGraph back = read_text(written(graph, "g.txt", {.labels = &labels}));
   REQUIRE(back.labels.size() == labels.size());
   for (NodeId node = 0; node < labels.size(); ++node) CHECK(back.labels[node] == labels[node]);
   CHECK(back.graph.edges == graph.edges);
+}
+
+TEST_CASE("random graphs with random labels come back from every format that is also read") {
+  using enum OutputFormat;
+  Random random(3);
+  for (int round = 0; round < 100; ++round) {
+    const NodeId nodes = round == 0 ? 20'000 : 2 + random.below(30U);
+    LoadedGraph original{
+        .graph = random_multigraph(nodes, nodes + random.below(nodes), round % 2 == 0, random),
+        .labels = random_labels(nodes, random),
+        .blocks = random_partition(nodes, 2, random).block_of};
+    for (const OutputFormat format : {edge_list, graphml, gml, csv}) {
+      if (format == csv) original.keep_attributes_of(keep_min_degree(original.graph, 1));
+      const std::string text = written(original.graph, "g",
+                                       {.format = format,
+                                        .origin = "seed=1",
+                                        .labels = &original.labels,
+                                        .blocks = original.blocks});
+      INFO(text.substr(0, 2000));
+      const bool has_blocks = format == graphml || format == gml;
+      CHECK((contents(read_text(text, {.multigraph = true}), has_blocks) ==
+             contents(original, has_blocks)));
+    }
+  }
+}
+
+TEST_CASE("each format is spelt as its readers expect, and labels stay text") {
+  Labels labels;
+  for (const char* label : {"=1+\"<b>\"", "Z\xfc\\", "\xc3\xbc&"}) labels.add(label);
+  EdgeList graph = graph_of({{0, 1}}, true);
+  graph.node_count = 3;
+  const std::vector<BlockId> blocks{0, 13, 1};
+  const auto text_in = [&](OutputFormat format) {
+    return written(graph, "g", {.format = format, .labels = &labels, .blocks = blocks});
+  };
+  using enum OutputFormat;
+  CHECK(
+      text_in(csv) ==
+      "source,target,source_block,target_block,type\n\"'=1+\"\"<b>\"\"\",Z\xfc\\,0,13,Directed\n");
+  CHECK(contains(text_in(graphml), R"(<edge source="=1+&quot;&lt;b&gt;&quot;" target="Z\xFC\"/>)"));
+  CHECK(contains(text_in(gml), "label \"&#252;&amp;\"\n    block 1\n"));
+  CHECK(contains(text_in(dot), R"(1 [label="Z\\xFC\\"] [block=13, fillcolor=2];)"));
+  CHECK(contains(text_in(dot), "0 -> 1;\n}\n"));
+  CHECK(text_in(orbis) == "0 1\n");
+  CHECK(text_in(inet) == "3 1\n0 0 0\n1 0 0\n2 0 0\n0 1 1\n");
+  CHECK(read_text(text_in(inet)).graph.node_count == 3);
+  Output nowhere("/dev/null");
+  CHECK(write_graph(nowhere, graph, {.format = orbis, .labels = &labels}).size() == 3);
 }
 
 TEST_CASE("an assignments file serves as a partition and as labels") {

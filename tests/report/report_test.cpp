@@ -102,7 +102,7 @@ TEST_CASE("the plot of a model has a disc for each block up to a bound, and esca
   for (const BlockId blocks : {1, 4, 900}) {
     const std::string svg = plot_model(model_of(square_grid(30), blocks), "<b>&\x01\xff");
     CHECK(discs(svg) == std::min(blocks, 300U));
-    CHECK(contains(svg, ">&#60;b&#62;&#38;: 900 nodes"));
+    CHECK(contains(svg, R"(>&lt;b&gt;&amp;\x01\xFF: 900 nodes)"));
     CHECK(svg.find("nan") == std::string_view::npos);
   }
 }

@@ -2,6 +2,8 @@
 
 #include <hwy/targets.h>
 
+#include "topoforge/base/error.hpp"
+
 namespace topoforge::test {
 
 EdgeList graph_of(std::initializer_list<Edge> edges, bool directed) {
@@ -87,6 +89,25 @@ LoadedGraph read_text(const std::string& text, const ReadOptions& options) {
 LoadedGraph read_file(const std::string& path, const ReadOptions& options) {
   Input input = Input::open(TOPOFORGE_ROOT "/" + path);
   return read_graph(input, options);
+}
+
+std::string edges_of(const std::string& text, const ReadOptions& options) {
+  const LoadedGraph loaded = read_text(text, options);
+  std::string edges;
+  for (const auto [source, target] : loaded.graph.edges) {
+    edges.append(edges.empty() ? "" : " ").append(loaded.labels[source]);
+    edges.append(loaded.graph.directed ? ">" : "-").append(loaded.labels[target]);
+  }
+  return edges;
+}
+
+std::string refusal_of(const std::string& text, const ReadOptions& options) {
+  try {
+    read_text(text, options);
+  } catch (const DataError& error) {
+    return error.what();
+  }
+  return "";
 }
 
 bool is_simple(EdgeList graph) {

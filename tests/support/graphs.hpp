@@ -33,6 +33,11 @@ LoadedGraph read_text(const std::string& text, const ReadOptions& options = {});
 /// `path` is from the project's root.
 LoadedGraph read_file(const std::string& path, const ReadOptions& options = {});
 
+/// The edges of a file by their labels, as "a-b c-d", or with ">" if directed.
+std::string edges_of(const std::string& text, const ReadOptions& options = {});
+/// The message with which a file is refused, or "".
+std::string refusal_of(const std::string& text, const ReadOptions& options = {});
+
 bool is_simple(EdgeList graph);
 
 /// Runs `body` once for each SIMD instruction set that is both compiled in and supported.

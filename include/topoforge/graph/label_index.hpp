@@ -19,6 +19,8 @@ class LabelBatch {
   /// Adds the label that is `number` (below number_limit) written without leading zeros.
   void add_number(std::uint32_t number) { codes_.push_back(number); }
   void add(std::string_view label);
+  /// Replaces its labels by these.
+  void assign(const Labels& labels);
 
   [[nodiscard]] std::size_t size() const { return codes_.size(); }
   void clear() {

@@ -26,6 +26,11 @@ class Labels {
     return size() - 1;
   }
 
+  void clear() {
+    bytes_.clear();
+    starts_.resize(1);
+  }
+
   /// The labels of `nodes`, in that order.
   [[nodiscard]] Labels select(std::span<const NodeId> nodes) const {
     Labels selected;

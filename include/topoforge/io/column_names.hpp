@@ -22,4 +22,8 @@ struct NamedEdgeColumns {
 /// `source`/`target`, `SrcAddr`/`DstAddr`, `from_node`/`to_node`, `node1`/`node2` and the like.
 std::optional<NamedEdgeColumns> find_edge_columns(std::span<const std::string_view> row);
 
+/// Whether the heading is that of a time or a row number, or is empty as above a data frame's
+/// index.
+bool names_no_node(std::string_view heading);
+
 }  // namespace topoforge

@@ -9,6 +9,8 @@
 
 namespace topoforge {
 
+inline constexpr std::string_view utf8_mark = "\xef\xbb\xbf";
+
 /// What messages call the file at `path`.
 std::string input_name(const std::string& path);
 
@@ -23,6 +25,9 @@ class Input {
   [[nodiscard]] const std::string& name() const { return name_; }
   /// The size of a plain regular file, else 0.
   [[nodiscard]] std::size_t size_hint() const { return size_hint_; }
+
+  /// Whether a byte-order mark vouches that the bytes are UTF-8.
+  [[nodiscard]] bool had_mark() const { return had_mark_; }
 
   /// The next `size` bytes, or all that are left, without consuming them.
   std::string_view peek(std::size_t size);
@@ -40,6 +45,7 @@ class Input {
   std::size_t size_hint_;
   std::string peeked_;
   std::size_t peeked_start_ = 0;
+  bool had_mark_ = false;
 };
 
 }  // namespace topoforge

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,12 +12,30 @@
 
 namespace topoforge {
 
-enum class InputFormat { detect, edge_list, gml, matrix_market };
+enum class InputFormat {
+  detect,
+  edge_list,
+  gml,
+  graphml,
+  inet,
+  matrix_market,
+  metis,
+  pajek,
+  pcap,
+  rocketfuel,
+};
 
-inline constexpr Names<InputFormat, 4> input_format_names{{{"auto", InputFormat::detect},
-                                                           {"edgelist", InputFormat::edge_list},
-                                                           {"gml", InputFormat::gml},
-                                                           {"mtx", InputFormat::matrix_market}}};
+inline constexpr Names<InputFormat, 11> input_format_names{{{"auto", InputFormat::detect},
+                                                            {"edgelist", InputFormat::edge_list},
+                                                            {"csv", InputFormat::edge_list},
+                                                            {"gml", InputFormat::gml},
+                                                            {"graphml", InputFormat::graphml},
+                                                            {"inet", InputFormat::inet},
+                                                            {"mtx", InputFormat::matrix_market},
+                                                            {"metis", InputFormat::metis},
+                                                            {"pajek", InputFormat::pajek},
+                                                            {"pcap", InputFormat::pcap},
+                                                            {"cch", InputFormat::rocketfuel}}};
 
 struct ReadOptions {
   InputFormat format = InputFormat::detect;
@@ -28,15 +47,23 @@ struct ReadOptions {
   /// Keeps loops and repeated edges.
   bool multigraph = false;
   bool largest_component = false;
+  /// How many nodes a file may declare beyond two for each edge. They cost memory but no bytes of
+  /// input, so without a limit one line could exhaust the machine.
+  std::size_t most_isolated_nodes = 100'000'000;
 };
 
 struct LoadedGraph {
   EdgeList graph;
   Labels labels;
+  /// Empty unless the file gives each node a block.
+  std::vector<BlockId> blocks;
   /// What was dropped or skipped, for the user to see.
   std::vector<std::string> notes;
   /// The labels are a sample's own numbers, and name no real nodes.
   bool is_numbered = false;
+
+  /// Keeps the labels and blocks of the nodes that `graph` has been cut down to.
+  void keep_attributes_of(std::span<const NodeId> nodes);
 };
 
 /// Reads a graph in any known format. Throws a DataError with the file, line and cause.

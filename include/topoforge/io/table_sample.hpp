@@ -9,12 +9,18 @@
 
 #include "topoforge/io/column_names.hpp"
 #include "topoforge/io/fields.hpp"
+#include "topoforge/io/table_opening.hpp"
 
 namespace topoforge {
 
-struct NumberedLine {
-  std::size_t number;
-  std::string_view text;
+/// What is known of a table before its lines are looked at.
+struct TableHints {
+  std::optional<char> delimiter;
+  /// As ReadOptions::columns.
+  std::vector<std::string> columns;
+
+  bool may_have_header = true;
+  bool has_quotes = true;
 };
 
 /// The first data lines of a table as they read under one delimiter, with any header found.
@@ -30,9 +36,7 @@ class TableSample {
     }
   };
 
-  /// `chosen` is ReadOptions::columns. Unless `may_have_header`, only names in it make a header.
-  TableSample(std::span<const NumberedLine> lines, char delimiter,
-              const std::vector<std::string>& chosen, bool may_have_header);
+  TableSample(std::span<const NumberedLine> lines, char delimiter, const TableHints& hints);
   TableSample(const TableSample&) = delete;
   TableSample& operator=(const TableSample&) = delete;
   ~TableSample() = default;
@@ -51,6 +55,11 @@ class TableSample {
   }
   [[nodiscard]] std::span<const Row> edges() const { return std::span(rows_).subspan(first_edge_); }
 
+  /// A row such as `(id),(id)` below the header. It is in neither preamble() nor edges().
+  [[nodiscard]] const std::optional<NumberedLine>& units_row() const { return units_row_; }
+  /// 1 if each row starts with a name that has no heading, as R writes them.
+  [[nodiscard]] std::size_t row_name_columns() const { return row_name_columns_; }
+
   /// The distinct values of a column in edges(), sorted.
   [[nodiscard]] std::vector<std::string_view> values_of(std::size_t column) const;
   /// How many distinct values two columns have in common.
@@ -60,6 +69,10 @@ class TableSample {
   void find_chosen_columns(const std::vector<std::string>& chosen);
   void find_known_header(bool sets_columns);
   void find_text_above_numbers();
+  void find_heading_of_numbers();
+  [[nodiscard]] bool has_node_of(const Row& row, std::span<const Row> others) const;
+  void find_units_row();
+  void find_row_names();
 
   char delimiter_;
   FieldSplitter splitter_;
@@ -69,6 +82,8 @@ class TableSample {
   std::size_t first_edge_ = 0;
   bool has_named_header_ = false;
   bool found_chosen_names_ = false;
+  std::optional<NumberedLine> units_row_;
+  std::size_t row_name_columns_ = 0;
 };
 
 /// Whether the field starts as a number or a numeric address does.

@@ -49,9 +49,6 @@ class Svg {
   std::string markup_;
 };
 
-/// Text as XML or HTML. They cannot hold control characters or broken UTF-8, which are left out.
-std::string escaped(std::string_view text);
-
 /// A colour from pale yellow at 0 to dark blue at 1, which also reads in grey.
 std::string ramp_colour(double share);
 

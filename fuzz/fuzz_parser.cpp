@@ -1,0 +1,91 @@
+// Bad input may only ever end in a DataError, and whatever is accepted must be fit for use.
+
+#include <unistd.h>
+
+#include <sys/mman.h>
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+
+#include "topoforge/base/error.hpp"
+#include "topoforge/generate/sampler.hpp"
+#include "topoforge/io/descriptor.hpp"
+#include "topoforge/io/node_table.hpp"
+#include "topoforge/io/reader_parts.hpp"
+#include "topoforge/io/write_graph.hpp"
+#include "topoforge/report/model_json.hpp"
+
+#ifndef TOPOFORGE_PARSER
+#define TOPOFORGE_PARSER "auto"
+#endif
+
+namespace {
+
+using namespace topoforge;
+
+constexpr std::size_t most_nodes = 10'000;
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+/// A DataError from here on is a finding, which noexcept turns into a crash.
+// NOLINTNEXTLINE(bugprone-exception-escape)
+void check_round_trip(const LoadedGraph& loaded, OutputFormat format) noexcept {
+  const Descriptor memory(memfd_create("graph", 0));
+  const std::string path = "/proc/self/fd/" + std::to_string(memory.get());
+  Output output(path);
+  write_graph(output, loaded.graph, {.format = format, .labels = &loaded.labels});
+  output.commit();
+  Input written = Input::open(path);
+  const EdgeList back = read_graph(written, {}).graph;
+  require(back.node_count == loaded.graph.node_count && back.directed == loaded.graph.directed &&
+          back.edges.size() == loaded.graph.edges.size());
+}
+
+void fuzz_graph(Input& input, InputFormat format) {
+  const LoadedGraph loaded =
+      read_graph(input, {.format = format, .most_isolated_nodes = most_nodes});
+  require(can_name_nodes(loaded.labels));
+  for (const auto [source, target] : loaded.graph.edges) {
+    require(source < loaded.labels.size() && target < loaded.labels.size());
+  }
+  check_round_trip(
+      loaded, loaded.graph.edges.size() % 2 == 0 ? OutputFormat::edge_list : OutputFormat::gml);
+}
+
+void fuzz_model(Input& input) {
+  const Model model = read_model(input);
+  if (model.nodes > most_nodes || model.edges > most_nodes) return;
+  for (const auto& [name, method] : sample_method_names) {
+    const Sample sample = Sampler(model, {.method = method, .effort = 0.01}).draw(1);
+    require(sample.graph.node_count == model.nodes);
+  }
+}
+
+void fuzz_node_table(Input& input, bool as_partition) {
+  Labels labels;
+  add_numbered_labels(labels, 0, 3);
+  require(as_partition ? read_partition(input, labels).block_of.size() == 3
+                       : read_labels(input, std::vector<Count>{2, 1}).size() == 3);
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
+  constexpr std::string_view parser = TOPOFORGE_PARSER;
+  try {
+    Input input = Input::from_bytes("input", std::string(bytes, bytes + size));
+    if (const auto format = value_named(input_format_names, parser)) {
+      fuzz_graph(input, *format);
+    } else if (parser == "model") {
+      fuzz_model(input);
+    } else {
+      fuzz_node_table(input, size % 2 == 0);
+    }
+  } catch (const DataError&) {
+    return 0;
+  }
+  return 0;
+}
