@@ -1,14 +1,15 @@
-"""Time topoforge beside graph-tool, NetworKit and igraph, and check it against the papers."""
+"""Time topoforge beside its peers, and check it against the papers."""
 
 import argparse
 import tempfile
 from pathlib import Path
 
-from . import crash_tests, fidelity, fitting, papers, speed
+from . import crash_tests, fidelity, fitting, formats, papers, speed
 from .harness import Bench, MissingData
 
 SECTIONS = {
     "speed": [speed.reading, speed.exact_distances, speed.anf, speed.sampling, speed.rewiring],
+    "formats": [formats.readers, formats.growth, formats.small_graphs],
     "fit": [fitting.real_graphs, fitting.challenge, fitting.planted],
     "fidelity": [
         fidelity.beside_peers,

@@ -19,6 +19,7 @@ PEER_PACKAGES = {
     "graph-tool": "graph-tool-base=2.98",
     "networkit": "networkit=11.2",
     "igraph": "python-igraph",
+    "networkx": "networkx scipy",
 }
 
 
@@ -56,7 +57,7 @@ def peer_python(peer: str) -> Path:
         if shutil.which("micromamba") is None:
             sys.exit("The peers are installed with micromamba, which is not on PATH.")
         create = ["micromamba", "create", "-q", "-y", "-c", "conda-forge", "-p", str(prefix)]
-        subprocess.run([*create, PEER_PACKAGES[peer]], check=True, stdout=sys.stderr)
+        subprocess.run([*create, *PEER_PACKAGES[peer].split()], check=True, stdout=sys.stderr)
     return prefix / "bin" / "python"
 
 

@@ -17,9 +17,8 @@ bool ends_word(char byte) {
 void GmlTokens::refill() {
   const auto kept = static_cast<std::size_t>(end_ - cursor_);
   std::memmove(window_.data(), cursor_, kept);
-  const std::size_t wanted = input_.peek(LineChunks::usual_size).size() < LineChunks::usual_size
-                                 ? LineChunks::usual_size
-                                 : 4 * max_line_length;
+  const std::size_t chunk = chunk_size(input_);
+  const std::size_t wanted = chunk < LineChunks::usual_size ? chunk : 4 * max_line_length;
   window_.resize(kept + wanted + 1);
   const std::size_t count = input_.read({window_.data() + kept, wanted});
   has_more_ = count == wanted;

@@ -46,6 +46,7 @@ class GraphmlParser {
   /// A byte-order mark outranks the declared encoding, which an editor leaves as it was.
   explicit GraphmlParser(Input& input)
       : input_(input),
+        chunk_size_(static_cast<int>(chunk_size(input))),
         expat_(XML_ParserCreate(input.had_mark() ? "UTF-8" : nullptr), XML_ParserFree) {
     if (!expat_) throw std::bad_alloc();
     XML_SetUserData(expat_.get(), this);
@@ -61,11 +62,10 @@ class GraphmlParser {
   /// False once the file has ended.
   bool parse_more(Declarations& found) {
     found_ = &found;
-    constexpr int size = LineChunks::usual_size;
-    char* buffer = static_cast<char*>(XML_GetBuffer(expat_.get(), size));
+    char* buffer = static_cast<char*>(XML_GetBuffer(expat_.get(), chunk_size_));
     if (buffer == nullptr) throw std::bad_alloc();
-    const auto count = static_cast<int>(input_.read({buffer, size}));
-    const bool is_last = count < size;
+    const auto count = static_cast<int>(input_.read({buffer, buffer + chunk_size_}));
+    const bool is_last = count < chunk_size_;
     bytes_given_ += count;
     if (XML_ParseBuffer(expat_.get(), count, is_last) != XML_STATUS_OK) fail_as_expat_did();
     bytes_parsed_ = std::max(bytes_parsed_, XML_GetCurrentByteIndex(expat_.get()));
@@ -205,6 +205,7 @@ class GraphmlParser {
   }
 
   Input& input_;
+  int chunk_size_;
   std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> expat_;
   std::size_t margin_lines_ = 0;
   XML_Index bytes_given_ = 0;

@@ -132,6 +132,9 @@ bool holds_no_data(std::string_view line) {
   return true;
 }
 
+LineChunks::LineChunks(Input& input, std::size_t longest, std::string_view delimiters)
+    : input_(input), chunk_size_(chunk_size(input)), longest_(longest), delimiters_(delimiters) {}
+
 std::string_view LineChunks::next(Buffer<char>& storage) {
   std::size_t size = unfinished_.size();
   storage.resize(size);
@@ -139,7 +142,7 @@ std::string_view LineChunks::next(Buffer<char>& storage) {
   std::size_t whole = 0;
   while (whole == 0) {
     // Growing with a long line keeps the searches for its end linear.
-    const std::size_t wanted = std::max(usual_size, size / 2);
+    const std::size_t wanted = std::max(chunk_size_, size / 2);
     storage.resize(size + wanted + padding);
     const std::size_t count = input_.read({storage.data() + size, wanted});
     size += count;
@@ -159,10 +162,12 @@ std::string_view LineChunks::next(Buffer<char>& storage) {
   return {storage.data(), whole};
 }
 
+std::size_t chunk_size(Input& input) {
+  return input.peek(LineChunks::usual_size - 1).size() + 1;
+}
+
 std::size_t pipeline_slots(Input& input) {
-  const std::size_t known_size =
-      input.size_hint() > 0 ? input.size_hint() : input.peek(LineChunks::usual_size).size();
-  return known_size < LineChunks::usual_size ? 1 : 2 * thread_count();
+  return chunk_size(input) < LineChunks::usual_size ? 1 : 2 * thread_count();
 }
 
 void for_each_line(Input& input, const std::function<void(std::string_view, std::size_t)>& visit) {

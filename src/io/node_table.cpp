@@ -32,9 +32,9 @@ void for_each_row(Input& input, const std::vector<std::string>& names,
   }
 
   FieldSplitter splitter(layout.delimiter);
-  const Fields header = splitter.split(layout.header_row);
+  const std::vector<std::string>& header = layout.headings;
   for (std::size_t index = 0; index < names.size(); ++index) {
-    const auto place = std::ranges::find(header, names[index], lower_case);
+    const auto place = std::ranges::find(header, names[index]);
     if (place != header.end()) columns[index] = static_cast<std::size_t>(place - header.begin());
   }
 

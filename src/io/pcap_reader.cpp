@@ -55,7 +55,7 @@ std::optional<Framing> framing_of(int link_type) {
 /// libpcap on an Input, which it sees as a FILE.
 class Capture {
  public:
-  explicit Capture(Input& input) : input_(input), buffer_(LineChunks::usual_size) {
+  explicit Capture(Input& input) : input_(input), buffer_(chunk_size(input)) {
     std::FILE* file = fopencookie(this, "r", {.read = read_input});
     if (file == nullptr) throw std::bad_alloc();
     std::setvbuf(file, buffer_.data(), _IOFBF, buffer_.size());

@@ -84,11 +84,12 @@ void check_columns(const TableSample& sample, const TableOpening& opening,
   check_default_columns(sample, file);
 }
 
-/// Follows Gephi's `Type` column, and notes that of Argus's protocols.
-void use_other_columns(const TableSample& sample, TableLayout& layout) {
-  const auto headings = sample.preamble().back().fields;
-  for (std::size_t column = 0; column < headings.size(); ++column) {
-    const std::string heading = lower_case(headings[column]);
+/// Gephi's `Type` column gives the direction, and Argus's `Proto` tells its flows from its notes.
+void read_headings(const TableSample& sample, TableLayout& layout) {
+  for (const std::string_view heading : sample.preamble().back().fields)
+    layout.headings.push_back(lower_case(heading));
+  for (std::size_t column = 0; column < layout.headings.size(); ++column) {
+    const std::string& heading = layout.headings[column];
     const auto says_directed = [&](const auto& row) {
       return lower_case(row[column]) == "directed";
     };
@@ -123,7 +124,7 @@ TableLayout detect_layout(Input& input, const ReadOptions& options) {
   layout.is_flow_log = sample->ends().is_flow_log;
   layout.directed = layout.directed || layout.is_flow_log;
   layout.usual_fields = usual_fields(*sample);
-  if (sample->has_named_header()) use_other_columns(*sample, layout);
+  if (sample->has_named_header()) read_headings(*sample, layout);
   for (const auto& row : sample->preamble()) {
     layout.lines_to_skip = row.line.number + count_line_ends(row.line.text);
     layout.header_row = row.line.text;

@@ -179,6 +179,7 @@ TEST_CASE("a partition may be typed freely, but must give each node one block") 
   };
   CHECK(blocks("c 10\nb 9\na 10\nz 1\n") == std::vector<BlockId>{1, 0, 1});
   CHECK(blocks("Block;Node\r\nedge;a\r\ncore;b\r\nedge;c\r\n") == std::vector<BlockId>{1, 0, 1});
+  CHECK(contains(error_of([&] { blocks("\"Open title\n1 1\n2 1\n"); }), "no block for node 'a'"));
   CHECK(contains(error_of([&] { blocks("a 1\nb 1\n"); }), "no block for node 'c'"));
   CHECK(contains(error_of([&] { blocks("a 1\nb 1\nc 1\na 2\n"); }), "line 4: node 'a'"));
 }

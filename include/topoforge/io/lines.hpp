@@ -59,8 +59,7 @@ class LineChunks {
 
   /// `delimiters` is as for take_record().
   explicit LineChunks(Input& input, std::size_t longest = max_line_length,
-                      std::string_view delimiters = {})
-      : input_(input), longest_(longest), delimiters_(delimiters) {}
+                      std::string_view delimiters = {});
 
   /// The next piece, held in `storage`. It is empty at the end. A record above `longest` may be
   /// cut, but is still too long for check_line().
@@ -68,10 +67,14 @@ class LineChunks {
 
  private:
   Input& input_;
+  std::size_t chunk_size_;
   std::size_t longest_;
   std::string delimiters_;
   std::string unfinished_;
 };
+
+/// How much to read at a time: LineChunks::usual_size, or less if that is more than all there is.
+std::size_t chunk_size(Input& input);
 
 /// How many pieces of this input a pipeline should hold. A small one is not worth waking threads.
 std::size_t pipeline_slots(Input& input);

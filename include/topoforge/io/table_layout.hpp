@@ -22,6 +22,8 @@ struct TableLayout {
   std::size_t lines_to_skip = 0;
   /// The header row as written, which joined files repeat.
   std::string header_row;
+  /// Its fields, in lower case.
+  std::vector<std::string> headings;
   bool is_flow_log = false;
   /// Of a flow log.
   std::optional<std::size_t> protocol_column;

@@ -24,7 +24,7 @@ def best_of_two(action: Callable[[], Any]) -> Result:
 
 def read_header(path: str) -> tuple[bool, int]:
     """Whether the graph is directed, and its nodes, or 0 if it does not say."""
-    with open(path) as file:
+    with open(path, encoding="latin-1") as file:
         match = re.match(r"# topoforge: (\w+) nodes=(\d+)", file.readline())
     return (match[1] == "directed", int(match[2])) if match else (False, 0)
 

@@ -83,4 +83,17 @@ def sample(path: str, folder: str, count: str) -> Result:
     return {}
 
 
-run_task(closeness, fit, entropy, poisson, microcanonical, rewire, sample)
+def read_format(path: str, kind: str) -> Result:
+    readers = {
+        "numbers": lambda: load(path),
+        "gzip": lambda: load(path),
+        "labels": lambda: gt.load_graph_from_csv(path, csv_options={"delimiter": " "}),
+        "flows": lambda: gt.load_graph_from_csv(path, ecols=(3, 4), skip_first=True),
+        "gml": lambda: gt.load_graph(path, fmt="gml"),
+        "graphml": lambda: gt.load_graph(path, fmt="graphml"),
+    }
+    graph, result = timed(readers[kind])
+    return result | {"edges": graph.num_edges()}
+
+
+run_task(closeness, fit, entropy, poisson, microcanonical, rewire, sample, read_format)

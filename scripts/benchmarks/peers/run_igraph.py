@@ -16,4 +16,16 @@ def closeness(path: str) -> Result:
     return result | {"closeness": statistics.mean(values)}
 
 
-run_task(read, closeness)
+def read_format(path: str, kind: str) -> Result:
+    readers = {
+        "numbers": lambda: igraph.Graph.Read_Edgelist(path, directed=False),
+        "labels": lambda: igraph.Graph.Read_Ncol(path, directed=False),
+        "pajek": lambda: igraph.Graph.Read_Pajek(path),
+        "gml": lambda: igraph.Graph.Read_GML(path),
+        "graphml": lambda: igraph.Graph.Read_GraphML(path),
+    }
+    graph, result = timed(readers[kind])
+    return result | {"edges": graph.ecount()}
+
+
+run_task(read, closeness, read_format)

@@ -39,4 +39,17 @@ def sample(path: str, folder: str, count: str) -> Result:
     return {}
 
 
-run_task(read, closeness, anf, anf_call, sample)
+def read_format(path: str, kind: str) -> Result:
+    readers = {
+        "numbers": nk.graphio.EdgeListReader(" ", 0),
+        "labels": nk.graphio.EdgeListReader(" ", 0, continuous=False),
+        "mtx": nk.graphio.MTXGraphReader(),
+        "metis": nk.graphio.METISGraphReader(),
+        "gml": nk.graphio.GMLGraphReader(),
+        "graphml": nk.graphio.GraphMLReader(),
+    }
+    graph, result = timed(lambda: readers[kind].read(path))
+    return result | {"edges": graph.numberOfEdges()}
+
+
+run_task(read, closeness, anf, anf_call, sample, read_format)

@@ -1,0 +1,85 @@
+"""Each reader beside the peers', and many small files."""
+
+import subprocess
+
+from .graph_files import graph_file
+from .harness import Bench, Run, header, peer_python, row
+
+EDGES = 2_000_000
+PEERS = ["networkit", "igraph", "graph-tool", "networkx"]
+# What each format is called, and the peers that read it.
+FORMATS = {
+    "numbers": ("edge list of numbers", PEERS),
+    "gzip": ("the same in gzip", ["graph-tool", "networkx"]),
+    "labels": ("edge list of addresses", PEERS),
+    "flows": ("nfdump CSV", ["graph-tool", "networkx"]),
+    "mtx": ("Matrix Market", ["networkit", "networkx"]),
+    "metis": ("METIS", ["networkit"]),
+    "pajek": ("Pajek", ["igraph", "networkx"]),
+    "gml": ("GML", PEERS),
+    "graphml": ("GraphML", PEERS),
+    "inet": ("Inet", []),
+    "cch": ("Rocketfuel", []),
+    "pcap": ("pcap", []),
+}
+PEER_LIMIT = 20
+
+
+def read(bench: Bench, path: object, edges: int) -> Run:
+    ours = bench.run("graph-metrics", "--metrics", "size", path, repeats=5)
+    assert ours.json()["edges"] == edges
+    return ours
+
+
+def readers(bench: Bench) -> None:
+    """Reading 2M edges in each format"""
+    header("format", "topoforge", "NetworKit", "igraph", "graph-tool", "networkx", "lead")
+    for kind, (title, peers) in FORMATS.items():
+        path = graph_file(bench, kind, EDGES)
+        ours = read(bench, path, EDGES)
+        cells = dict.fromkeys(PEERS, "")
+        times = []
+        for peer in peers:
+            peer_python(peer)  # Installing it must not count against the limit.
+            try:
+                result = bench.peer(peer, "read_format", path, kind, limit=PEER_LIMIT)
+            except subprocess.TimeoutExpired:
+                cells[peer] = "stopped"
+                continue
+            assert result["edges"] == EDGES
+            times.append(result["seconds"])
+            cells[peer] = f"{result['seconds']:.2f} s"
+        lead = f"{min(times) / ours.seconds:.1f}x" if times else ""
+        row(title, f"{ours.seconds:.3f} s", *cells.values(), lead)
+        path.unlink()
+
+
+def growth(bench: Bench) -> None:
+    """Reading 1M and 10M edges: nanoseconds and bytes of memory for each edge"""
+    header("format", "1M", "10M")
+    for kind, (title, _) in FORMATS.items():
+        cells = []
+        for edges in (1_000_000, 10_000_000):
+            path = graph_file(bench, kind, edges)
+            ours = read(bench, path, edges)
+            cells.append(f"{1e9 * ours.seconds / edges:.0f} ns, {ours.peak_bytes / edges:.0f} B")
+            path.unlink()
+        row(title, *cells)
+
+
+def small_graphs(bench: Bench) -> None:
+    """A directory of 1,000 random graphs"""
+    header("nodes, edges", "topoforge, all figures", "networkx, four of them", "only reading them")
+    for nodes, edges in ((10, 15), (34, 78), (100, 300)):
+        folder = bench.scratch / f"small-{nodes}"
+        size = ["--nodes", nodes, "--edges", edges, "--seed", 1]
+        bench.run("graph-classic", "er", *size, "-n", 1000, "--out-dir", folder)
+        ours = bench.run("graph-metrics", folder, repeats=5).seconds
+        peer = bench.peer("networkx", "measure_folder", folder, "figures")["seconds"]
+        reading = bench.peer("networkx", "measure_folder", folder, "read")["seconds"]
+        row(
+            f"{nodes}, {edges}",
+            f"{ours:.3f} s",
+            f"{peer:.2f} s, {peer / ours:.0f}x",
+            f"{reading:.2f} s",
+        )
