@@ -26,9 +26,21 @@ Groups<std::uint64_t> bucket_edges(const EdgeList& list, std::size_t id_limit,
                                      });
 }
 
+/// Many files are. On others this stops within a few edges.
+bool is_simplified(const EdgeList& list) {
+  std::uint64_t previous = 0;
+  for (const auto [source, target] : list.edges) {
+    const std::uint64_t key = pack_key(source, target);
+    if (key <= previous || source == target || (source > target && !list.directed)) return false;
+    previous = key;
+  }
+  return true;
+}
+
 }  // namespace
 
 DroppedEdges simplify(EdgeList& list) {
+  if (is_simplified(list)) return {};
   auto buckets = bucket_edges(list, list.node_count, [](Edge edge) { return edge; });
   std::vector<std::size_t> kept(buckets.size() + 1);
   std::vector<std::size_t> loops(buckets.size());

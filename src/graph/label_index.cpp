@@ -19,8 +19,9 @@ std::uint32_t hash_of(std::string_view text) {
 }  // namespace
 
 void LabelBatch::add(std::string_view label) {
-  const auto number = parse_unsigned(label);
-  if (number && *number < number_limit && (label.size() == 1 || label.front() != '0')) {
+  constexpr std::size_t most_digits = 8;
+  const auto number = label.size() <= most_digits ? parse_unsigned(label) : std::nullopt;
+  if (number && (label.size() == 1 || label.front() != '0')) {
     return add_number(static_cast<std::uint32_t>(*number));
   }
   codes_.push_back(number_limit);

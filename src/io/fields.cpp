@@ -1,12 +1,33 @@
 #include "topoforge/io/fields.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 #include "topoforge/base/text.hpp"
 #include "topoforge/io/lines.hpp"
 
 namespace topoforge {
 namespace {
+
+/// The first place of either byte, or the size. It looks at eight bytes at a time.
+std::size_t find_either(std::string_view text, char first, char second) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  std::size_t place = 0;
+  for (; place + sizeof ones <= text.size(); place += sizeof ones) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, text.data() + place, sizeof word);
+    const auto matches = [word](char byte) {
+      const std::uint64_t difference = word ^ ones * static_cast<unsigned char>(byte);
+      return (difference - ones) & ~difference & ones << 7;
+    };
+    if (const std::uint64_t found = matches(first) | matches(second); found != 0) {
+      return place + std::countr_zero(found) / 8;
+    }
+  }
+  while (place < text.size() && text[place] != first && text[place] != second) ++place;
+  return place;
+}
 
 /// A signed whole number is no formula, nor is a lone dash, which names standard input.
 bool hides_formula(std::string_view text) {
@@ -25,8 +46,8 @@ std::span<const std::string_view> FieldSplitter::split(std::string_view line, st
     if (has_quotes_ && line.starts_with('"')) {
       fields_.push_back(take_quoted(line));
     } else {
-      const std::string_view field(
-          line.begin(), std::ranges::find_if(line, [&](char byte) { return is_delimiter(byte); }));
+      const std::string_view field =
+          line.substr(0, find_either(line, delimiter_, delimiter_ == blanks ? '\t' : delimiter_));
       fields_.push_back(trim(field));
       line.remove_prefix(field.size());
     }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "topoforge/base/error.hpp"
+#include "topoforge/base/parallel.hpp"
 #include "topoforge/base/text.hpp"
 #include "topoforge/io/declared_graph.hpp"
 #include "topoforge/io/gml_tokens.hpp"
@@ -136,8 +137,20 @@ class GmlParser {
 
 LoadedGraph read_gml(Input& input, const ReadOptions& options) {
   GmlParser parser(input);
-  LoadedGraph loaded = read_declared_graph(
-      input, options, [&](Declarations& found) { return parser.parse_more(found); });
+  DeclaredGraph graph(input.name());
+  std::vector<Declarations> stretches(pipeline_slots(input));
+  bool has_more = true;
+  const auto parse = [&](std::size_t slot) {
+    if (!has_more) return false;
+    stretches[slot].clear();
+    has_more = parser.parse_more(stretches[slot]);
+    return true;
+  };
+  run_pipeline({.slots = stretches.size(),
+                .start = parse,
+                .work = [&](std::size_t slot) { stretches[slot].prepare(); },
+                .finish = [&](std::size_t slot) { graph.add(stretches[slot]); }});
+  LoadedGraph loaded = std::move(graph).finish(options);
   loaded.graph.directed = parser.directed;
   return loaded;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "topoforge/base/random.hpp"
+#include "topoforge/base/sort.hpp"
 #include "topoforge/base/text.hpp"
 #include "topoforge/io/number_rows.hpp"
 #include "topoforge/io/reader_parts.hpp"
@@ -64,9 +65,10 @@ class MetisParser {
 
   /// The line of the first row that does not list just those earlier nodes that list it, or 0.
   [[nodiscard]] std::size_t first_unmatched_line() const {
+    if (rows() == 0 || (rows() == header->nodes && balance_ == 0)) return 0;
     std::vector<std::uint64_t> sums(rows());
     for (const auto [source, target] : edges) {
-      if (source != target && target < rows()) sums[target] += hash_of(source);
+      if (source != target && target < rows()) sums[target] += hash_of(source, target);
     }
     for (std::size_t node = 0; node < rows(); ++node) {
       if (sums[node] != rows_[node].earlier_sum) return rows_[node].line;
@@ -83,7 +85,9 @@ class MetisParser {
     std::uint64_t earlier_sum;
   };
 
-  static std::uint64_t hash_of(NodeId node) { return mix_bits(node + golden_gamma); }
+  static std::uint64_t hash_of(NodeId earlier, NodeId later) {
+    return mix_bits(pack_key(earlier, later));
+  }
 
   void add_neighbours(const NumberRow& row) {
     const auto node = static_cast<NodeId>(rows());
@@ -92,16 +96,19 @@ class MetisParser {
       throw LineError(excerpt(row.text) + " lacks a weight that the header declares");
     }
     std::uint64_t earlier_sum = 0;
+    std::uint64_t later_sum = 0;
     for (std::size_t word = header->node_words; word < words; word += header->edge_words) {
       const NodeId other = row.node_at(word, header->nodes);
       if (other < node) {
-        earlier_sum += hash_of(other);
+        earlier_sum += hash_of(other, node);
         ++second_mentions_;
       } else {
         edges.push_back({node, other});
         loops_ += other == node;
+        if (other != node) later_sum += hash_of(node, other);
       }
     }
+    balance_ += later_sum - earlier_sum;
     rows_.push_back({row.line, earlier_sum});
   }
 
@@ -109,6 +116,7 @@ class MetisParser {
   Buffer<Row> rows_;
   std::size_t second_mentions_ = 0;
   std::size_t loops_ = 0;
+  std::uint64_t balance_ = 0;
 };
 
 }  // namespace

@@ -33,12 +33,19 @@ void parse_router(std::span<const std::string_view> words, std::size_t line, Dec
 
 LoadedGraph read_rocketfuel(Input& input, const ReadOptions& options) {
   FieldSplitter splitter(blanks, false);
-  LoadedGraph loaded = read_declared_graph(input, options, [&](Declarations& found) {
-    for_each_line(input, [&](std::string_view line, std::size_t number) {
-      if (!holds_no_data(line)) parse_router(splitter.split(line), number, found);
-    });
-    return false;
+  DeclaredGraph graph(input.name());
+  Declarations found;
+  const auto hand_on = [&] {
+    found.prepare();
+    graph.add(found);
+    found.clear();
+  };
+  for_each_line(input, [&](std::string_view line, std::size_t number) {
+    if (!holds_no_data(line)) parse_router(splitter.split(line), number, found);
+    if (found.is_full()) hand_on();
   });
+  hand_on();
+  LoadedGraph loaded = std::move(graph).finish(options);
   // Both routers list a link, which is no repeat to be counted or kept.
   loaded.graph.node_count = loaded.labels.size();
   if (options.directed != true) simplify(loaded.graph);

@@ -139,6 +139,32 @@ TEST_CASE("input past a limit is refused") {
   }
 }
 
+TEST_CASE("GraphML that is parsed in pieces reads as it does in one, wherever they are cut") {
+  Random random(2);
+  const std::string decoys = repeated("<a/>\n<edge source='0' target='x'/>", 12'000);
+  std::string body;
+  for (int node = 0; node < 40'000; ++node) {
+    body += fmt::format(
+        "<node id='{0}'><data key='k'>n{0}</data></node>\r\n<edge source='{0}' target='{1}'/>",
+        node, random.below(40'000));
+    if (node == 10'000) body += "<!--" + decoys + "-->";
+    if (node == 15'000) body += "<desc><![CDATA[" + decoys + "]]></desc>";
+    if (node == 20'000)
+      body += "<node id='group'><data key='k'>g</data><graph edgedefault='directed'>";
+    if (node == 30'000) body += "</graph></node>";
+  }
+  std::string serial;
+  run_with_threads(1, [&] { serial = edges_of(graphml(body)); });
+  CHECK(contains(serial, "n0>"));
+  run_with_threads(3, [&] {
+    CHECK((edges_of(graphml(body)) == serial));
+    CHECK(contains(refusal_of(graphml(body + "<<")), "line 64003: this is not well-formed"));
+    const std::string more = repeated("<edge source='1' target='2'/>\n", 30'000);
+    CHECK(contains(refusal_of(graphml(body + more + "<node id='7'/>" + more)),
+                   "line 94003: node '7' is declared twice"));
+  });
+}
+
 TEST_CASE("formats of bare numbers are told apart, and give the graph that was written") {
   Random random(1);
   for (int round = 0; round < 200; ++round) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -27,6 +27,9 @@ class Declarations {
 
   /// Whether it is time to hand the stretch on.
   [[nodiscard]] bool is_full() const { return items_.size() >= 8192; }
+  /// Does what can be done on any thread. It must come last before DeclaredGraph::add().
+  void prepare() { hashed_ids_.assign(ids_); }
+  void clear();
 
  private:
   friend class DeclaredGraph;
@@ -44,10 +47,34 @@ class Declarations {
   LabelBatch hashed_ids_;
 };
 
-/// Calls `parse_more` until it returns false, and numbers the nodes of one stretch while the next
-/// is parsed. Nodes are named by their names if each has its own, and otherwise by their ids.
-/// Throws a DataError for a node that is declared twice or never.
-LoadedGraph read_declared_graph(Input& input, const ReadOptions& options,
-                                const std::function<bool(Declarations&)>& parse_more);
+/// Nodes are numbered as their ids first appear, which may be in an edge. One that is declared
+/// twice or never is a DataError.
+class DeclaredGraph {
+ public:
+  explicit DeclaredGraph(std::string file) : file_(std::move(file)) {}
+
+  /// `line_offset` makes the stretch's lines those of the file.
+  void add(Declarations& stretch, std::size_t line_offset = 0);
+
+  /// Nodes are named by their names if each has its own, and otherwise by their ids.
+  LoadedGraph finish(const ReadOptions& options) &&;
+
+ private:
+  struct Node {
+    std::size_t first_line;
+    /// Its place in names_, once it is declared.
+    NodeId name = no_node;
+    BlockId block = no_node;
+  };
+
+  [[noreturn]] void fail(std::size_t line, NodeId node, const char* cause) const;
+
+  std::string file_;
+  LabelIndex index_;
+  Buffer<Node> nodes_;
+  Labels names_;
+  Buffer<Edge> arcs_;
+  Buffer<Edge> edges_;
+};
 
 }  // namespace topoforge
