@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <limits>
 #include <memory>
 
 #include "topoforge/base/error.hpp"
@@ -23,20 +22,32 @@ const char* wide_encoding(std::string_view start) {
   return nullptr;
 }
 
-std::string to_utf8(std::string wide, const char* encoding, const std::string& name) {
-  std::string narrow(wide.size() / 2 * 3, '\0');
-  char* from = wide.data();
-  char* into = narrow.data();
-  std::size_t from_left = wide.size();
-  std::size_t into_left = narrow.size();
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  iconv(converter, &from, &from_left, &into, &into_left);
-  iconv_close(converter);
-  if (from_left > 0) {
-    throw DataError(name, std::string("the ") + encoding + " text is cut short or corrupt");
-  }
-  narrow.resize(narrow.size() - into_left);
-  return narrow;
+ByteSource as_utf8(const std::shared_ptr<Input>& wide, const char* encoding) {
+  const std::shared_ptr<void> converter(iconv_open("UTF-8", encoding), iconv_close);
+  return [=, held = std::string(), narrow = std::string()](std::span<char> bytes) mutable {
+    constexpr std::size_t step = 1 << 14;
+    for (std::size_t count = step; narrow.empty() && count > 0;) {
+      held.resize(held.size() + step);
+      count = wide->read(std::span(held).last(step));
+      held.resize(held.size() - step + count);
+      narrow.resize(2 * held.size());
+      char* from = held.data();
+      char* into = narrow.data();
+      std::size_t from_left = held.size();
+      std::size_t into_left = narrow.size();
+      iconv(converter.get(), &from, &from_left, &into, &into_left);
+      // Only a part of one character may wait for more.
+      if (from_left > (count > 0 ? 3 : 0)) {
+        throw DataError(wide->name(),
+                        std::string("the ") + encoding + " text is cut short or corrupt");
+      }
+      held.erase(0, held.size() - from_left);
+      narrow.resize(narrow.size() - into_left);
+    }
+    const std::size_t copied = narrow.copy(bytes.data(), bytes.size());
+    narrow.erase(0, copied);
+    return copied;
+  };
 }
 
 }  // namespace
@@ -80,8 +91,8 @@ Input Input::decode(Input raw) {
     input = Input(packed->name(), decompress(read_packed, compression, packed->name()), 0);
   }
   if (const char* encoding = wide_encoding(input.peek(4))) {
-    input.peeked_ = to_utf8(input.read_all(), encoding, input.name());
-    input.peeked_start_ = 0;
+    const auto wide = std::make_shared<Input>(std::move(input));
+    input = Input(wide->name(), as_utf8(wide, encoding), 0);
     input.had_mark_ = true;
   }
   while (input.peek(3) == utf8_mark) {
@@ -115,12 +126,6 @@ std::size_t Input::read(std::span<char> bytes) {
   const std::size_t copied = peeked_.copy(bytes.data(), bytes.size(), peeked_start_);
   peeked_start_ += copied;
   return copied + read_source(bytes.subspan(copied));
-}
-
-std::string Input::read_all() {
-  peek(std::numeric_limits<std::size_t>::max() / 2);
-  peeked_.erase(0, std::exchange(peeked_start_, 0));
-  return std::exchange(peeked_, {});
 }
 
 }  // namespace topoforge

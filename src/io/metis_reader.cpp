@@ -68,7 +68,7 @@ class MetisParser {
     if (rows() == 0 || (rows() == header->nodes && balance_ == 0)) return 0;
     std::vector<std::uint64_t> sums(rows());
     for (const auto [source, target] : edges) {
-      if (source != target && target < rows()) sums[target] += hash_of(source, target);
+      if (source != target && target < rows()) sums[target] += hash_of({source, target});
     }
     for (std::size_t node = 0; node < rows(); ++node) {
       if (sums[node] != rows_[node].earlier_sum) return rows_[node].line;
@@ -85,9 +85,7 @@ class MetisParser {
     std::uint64_t earlier_sum;
   };
 
-  static std::uint64_t hash_of(NodeId earlier, NodeId later) {
-    return mix_bits(pack_key(earlier, later));
-  }
+  static std::uint64_t hash_of(Edge edge) { return mix_bits(pack_key(edge.source, edge.target)); }
 
   void add_neighbours(const NumberRow& row) {
     const auto node = static_cast<NodeId>(rows());
@@ -95,25 +93,34 @@ class MetisParser {
     if (words < header->node_words || (words - header->node_words) % header->edge_words != 0) {
       throw LineError(excerpt(row.text) + " lacks a weight that the header declares");
     }
+    const std::size_t step = header->edge_words;
+    const std::size_t nodes = header->nodes;
+    // No branch asks which end comes first, since neighbours may be in any order.
+    later_.resize(words);
+    std::size_t kept = 0;
+    std::size_t loops = 0;
     std::uint64_t earlier_sum = 0;
     std::uint64_t later_sum = 0;
-    for (std::size_t word = header->node_words; word < words; word += header->edge_words) {
-      const NodeId other = row.node_at(word, header->nodes);
-      if (other < node) {
-        earlier_sum += hash_of(other, node);
-        ++second_mentions_;
-      } else {
-        edges.push_back({node, other});
-        loops_ += other == node;
-        if (other != node) later_sum += hash_of(node, other);
-      }
+    for (std::size_t word = header->node_words; word < words; word += step) {
+      const NodeId other = row.node_at(word, nodes);
+      const std::uint64_t hash = hash_of(canonical({node, other}, false));
+      earlier_sum += hash & -std::uint64_t{other < node};
+      later_sum += hash & -std::uint64_t{other > node};
+      later_[kept] = {node, other};
+      kept += other >= node;
+      loops += other == node;
     }
+    edges.resize(edges.size() + kept);
+    std::copy_n(later_.data(), kept, edges.data() + edges.size() - kept);
+    second_mentions_ += (words - header->node_words) / step - kept;
+    loops_ += loops;
     balance_ += later_sum - earlier_sum;
     rows_.push_back({row.line, earlier_sum});
   }
 
   const Input& input_;
   Buffer<Row> rows_;
+  Buffer<Edge> later_;
   std::size_t second_mentions_ = 0;
   std::size_t loops_ = 0;
   std::uint64_t balance_ = 0;
@@ -139,7 +146,7 @@ bool looks_like_metis(Input& input) {
     if (parser.first_unmatched_line() != 0) return false;
     if (parser.second_mentions() >= enough_matches) return true;
     if (is_all) return parser.second_mentions() > 0 && parser.has_declared_edges();
-    if (size > (parser.rows() > 0 ? 16 * max_row_length : max_row_length)) return false;
+    if (size > (parser.header ? 4 * max_row_length : max_line_length)) return false;
   }
 }
 

@@ -202,10 +202,23 @@ Model model_of(const Member& file) {
   return model;
 }
 
-Json parse_json(const std::string& text) {
-  const std::size_t start = text.find_first_not_of(" \t\r\n");
-  if (start == std::string::npos) throw DataError("is empty, where a model from sbm-fit belongs");
-  if (text[start] != '{') throw DataError("this is no model; make one from a graph with sbm-fit");
+/// The parser would spend a hundred bytes on each open bracket.
+void check_nesting(std::string_view text) {
+  constexpr std::ptrdiff_t deepest = 100;
+  std::ptrdiff_t depth = 0;
+  bool is_in_string = false;
+  for (std::size_t place = 0; place < text.size(); ++place) {
+    const char byte = text[place];
+    if (byte == '\\') ++place;
+    if (byte == '"') is_in_string = !is_in_string;
+    if (is_in_string) continue;
+    depth += int{byte == '[' || byte == '{'} - int{byte == ']' || byte == '}'};
+    if (depth > deepest) throw DataError(fmt::format("is nested past the limit of {}", deepest));
+  }
+}
+
+Json parse_json(std::string_view text) {
+  check_nesting(text);
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {
@@ -243,7 +256,17 @@ std::string format_model(const Model& model) {
 }
 
 Model read_model(Input& input) {
-  const std::string text = input.read_all();
+  constexpr std::size_t longest = 1 << 30;
+  const std::string_view opening = input.peek(1 << 12);
+  const std::size_t start = opening.find_first_not_of(" \t\r\n");
+  if (start == std::string::npos)
+    throw DataError(input.name(), "is empty, where a model from sbm-fit belongs");
+  if (opening[start] != '{')
+    throw DataError(input.name(), "this is no model; make one from a graph with sbm-fit");
+  if (input.size_hint() >= longest || input.peek(longest).size() == longest) {
+    throw DataError(input.name(), "is longer than the limit of 1 GiB for a model");
+  }
+  const std::string_view text = input.peek(longest);
   return naming_file(input.name(), [&] { return model_of({parse_json(text), ""}); });
 }
 

@@ -191,6 +191,18 @@ TEST_CASE("quoted line ends survive the cut into pieces, and count as lines") {
   });
 }
 
+TEST_CASE("UTF-16 is decoded across reads, and half a character is damage") {
+  std::string wide = "\xff\xfe";
+  for (int row = 0; row < 5000; ++row) {
+    for (const char byte : fmt::format("\n{} ", row)) wide += {byte, '\0'};
+    wide += "\x3c\xd8\x0d\xdf";
+  }
+  const LoadedGraph loaded = read_text(wide);
+  CHECK(loaded.graph.node_count == 5001);
+  CHECK(loaded.labels[1] == "\xf0\x9f\x8c\x8d");
+  CHECK(contains(refusal_of(wide.substr(0, wide.size() - 2)), "the UTF-16 text is cut"));
+}
+
 TEST_CASE("the parallel reader returns every line of a long input, and counts lines rightly") {
   Random random(1);
   for (const std::string line_end : {"\n", "\r\n", "\r"}) {

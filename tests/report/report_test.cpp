@@ -28,7 +28,7 @@ TEST_CASE("a model survives its file") {
 
 TEST_CASE("a model file of format version 1 opens whole") {
   Input input = Input::open(TOPOFORGE_ROOT "/tests/fixtures/model-v1.json");
-  const std::string text = input.read_all();
+  const std::string text(input.peek(1 << 20));
   const Model model = parse(text);
   CHECK(model.nodes == 34);
   CHECK(model.edges == 78);

@@ -33,7 +33,6 @@ class Input {
   std::string_view peek(std::size_t size);
   /// Fills the span unless the input ends first. Returns the byte count.
   std::size_t read(std::span<char> bytes);
-  std::string read_all();
 
  private:
   Input(std::string name, ByteSource source, std::size_t size_hint);
