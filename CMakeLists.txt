@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.20)
-project(topoforge VERSION 0.1.0 LANGUAGES CXX)
+project(topoforge VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Synthetic Internet and IP topologies that stand in for real ones")
+include(GNUInstallDirs)
 
 option(TOPOFORGE_TESTS "Build the tests" ON)
 option(TOPOFORGE_WERROR "Treat warnings as errors" OFF)
@@ -14,6 +16,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Installed tools must find libraries that are outside the system's folders, as conda's are.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Designated initialisers leave members at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
@@ -52,6 +56,7 @@ find_package(tsl-robin-map REQUIRED)
 set(topoforge_tools sbm-fit sbm-generate graph-metrics shatter graph-classic graph-convert)
 add_subdirectory(src)
 add_subdirectory(apps)
+add_subdirectory(packaging)
 if(TOPOFORGE_TESTS)
   enable_testing()
   add_subdirectory(tests)

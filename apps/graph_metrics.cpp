@@ -10,7 +10,7 @@ using namespace topoforge::app;
 
 constexpr const char* examples = R"(  graph-metrics as.txt.gz
   graph-metrics --metrics clustering,mean_path_length --format csv samples/
-  graph-metrics --reference as.txt.gz faithful-samples/ 2k-samples/
+  graph-metrics --reference as.txt.gz --report report.html faithful-samples/ 2k-samples/
   sbm-fit as.txt.gz | sbm-generate | graph-metrics --reference as.txt.gz
 )";
 
@@ -41,12 +41,15 @@ int main(int argc, char** argv) {
   std::string reference;
   tool.path("--reference", "ORIGINAL", "Compare the inputs with it; a directory is one ensemble",
             reference);
+  std::string report;
+  tool.path("--report", "FILE.html", "Draw the comparison as one self-contained page", report);
   tool.excludes("--reference", {"--metrics"});
   Batch batch(tool);
 
   return tool.run(argc, argv, [&] {
     options.distances.seed = tool.analysis_seed();
-    if (!reference.empty()) return compare_ensembles(batch, reference, options.distances);
+    if (!reference.empty()) return compare_ensembles(batch, reference, report, options.distances);
+    if (!report.empty()) throw UsageError("--report draws a comparison, and so needs --reference");
     return batch.run(
         batch.items(), "measuring",
         [&](const std::string& path, EdgeList graph, const Progress& progress) {

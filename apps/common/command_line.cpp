@@ -5,6 +5,8 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 
+#include "common/manual_page.hpp"
+
 namespace topoforge::app {
 
 std::uint64_t number_in(const std::string& text, std::uint64_t least, std::uint64_t most) {
@@ -16,7 +18,8 @@ std::uint64_t number_in(const std::string& text, std::uint64_t least, std::uint6
 
 CommandLine::CommandLine(const std::string& name, const std::string& summary,
                          const std::string& examples)
-    : parser_(std::make_unique<CLI::App>(summary, name)) {
+    : parser_(std::make_unique<CLI::App>(summary, name)), examples_(examples) {
+  parser_->add_flag("--manual-page")->group("");  // The build asks for it.
   parser_->footer("Examples:\n" + examples);
   parser_->set_version_flag("--version", name + " (topoforge) " TOPOFORGE_VERSION);
   parser_->get_formatter()->column_width(30);
@@ -89,6 +92,17 @@ std::string CommandLine::help() const {
   return parser_->help();
 }
 
+std::string CommandLine::manual() const {
+  std::vector<ManualEntry> entries;
+  for (const CLI::Option* option : std::as_const(*parser_).get_options()) {
+    if (option->get_group().empty()) continue;
+    entries.push_back(
+        {option->get_positional() ? "" : option->get_group(), option->get_name(false, true),
+         option->get_expected_max() > 0 ? option->get_type_name() : "", option->get_description()});
+  }
+  return manual_page(name(), parser_->get_description(), entries, examples_);
+}
+
 std::string CommandLine::parse(int argc, const char* const* argv) {
   try {
     parser_->parse(argc, argv);
@@ -99,6 +113,7 @@ std::string CommandLine::parse(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     throw UsageError(error.what());
   }
+  if (was_given("--manual-page")) return manual();
   for (const auto& [name, other] : exclusions_) {
     if (was_given(name) && was_given(other)) {
       throw UsageError(fmt::format("{} and {} do not go together", name, other));

@@ -84,7 +84,10 @@ class CommandLine {
   std::string parse(int argc, const char* const* argv);
 
  private:
+  [[nodiscard]] std::string manual() const;
+
   std::unique_ptr<CLI::App> parser_;
+  std::string examples_;
   std::string section_ = "Options";
   std::vector<std::pair<std::string, std::string>> exclusions_;
 };

@@ -1,15 +1,29 @@
 #include "common/compare.hpp"
 
-#include <algorithm>
+#include <set>
 
 #include "topoforge/report/comparison.hpp"
 
 namespace topoforge::app {
 
+namespace {
+
+/// Leaves out the folders, unless only they tell the ensembles apart.
+void shorten_names(std::vector<Ensemble>& ensembles) {
+  std::set<std::string> titles;
+  for (const Ensemble& ensemble : ensembles) {
+    if (!titles.insert(file_title(ensemble.name)).second) return;
+  }
+  for (Ensemble& ensemble : ensembles) ensemble.name = file_title(ensemble.name);
+}
+
+}  // namespace
+
 int compare_ensembles(const Batch& batch, const std::string& reference_path,
-                      const DistanceOptions& distances) {
-  const std::vector<BatchItem> items = batch.items({reference_path});
+                      const std::string& report_path, const DistanceOptions& distances) {
+  const std::vector<BatchItem> items = batch.items({reference_path}, {report_path});
   Output output(batch.output_path());
+  const auto report = optional_output(report_path);
   // In a pipe from sbm-fit, this is measured while the sample is still being made.
   LoadedGraph original = load_graph(reference_path, batch.read_options);
   const Reference reference = naming_file(
@@ -36,6 +50,11 @@ int compare_ensembles(const Batch& batch, const std::string& reference_path,
       output.write(format_record(comparison_record(reference_path, ensemble), format,
                                  &ensemble == ensembles.data()));
     }
+  }
+  if (report) {
+    shorten_names(ensembles);
+    report->write(comparison_page(file_title(reference_path), reference, ensembles));
+    report->commit();
   }
   output.commit();
   return status;

@@ -10,6 +10,6 @@ namespace topoforge::app {
 /// Compares the batch's inputs with an original: a directory as one ensemble, and any other input
 /// as an ensemble of one. Returns the exit status.
 int compare_ensembles(const Batch& batch, const std::string& reference_path,
-                      const DistanceOptions& distances);
+                      const std::string& report_path, const DistanceOptions& distances);
 
 }  // namespace topoforge::app

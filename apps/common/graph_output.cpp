@@ -68,19 +68,24 @@ void GraphOutput::check(const std::vector<std::string>& inputs) const {
   check_distinct(inputs, {tool_.output});
 }
 
-std::vector<std::string> GraphOutput::write_to(const std::string& path, const EdgeList& graph,
-                                               WriteOptions options) const {
-  Output output(path, compression_);
-  options.format = format();
-  std::vector<std::string> losses = write_graph(output, graph, options);
-  output.commit();
-  return losses;
+std::string GraphOutput::sample_path(std::size_t index) const {
+  if (directory_.empty()) return tool_.output;
+  const OutputFormat chosen = format();
+  return fs::path(directory_) /
+         fmt::format(
+             "sample-{:06}.{}{}", index,
+             chosen == OutputFormat::edge_list ? "txt" : name_of(output_format_names, chosen),
+             compression_suffix(compression_.value_or(Compression::none)));
 }
 
 void GraphOutput::write(const LoadedGraph& loaded) const {
-  const WriteOptions options{
-      .labels = &loaded.labels, .labels_are_numbers = loaded.is_numbered, .blocks = loaded.blocks};
-  for (const std::string& loss : write_to(tool_.output, loaded.graph, options)) say_warning(loss);
+  Output output(tool_.output, compression_);
+  const WriteOptions options{.format = format(),
+                             .labels = &loaded.labels,
+                             .labels_are_numbers = loaded.is_numbered,
+                             .blocks = loaded.blocks};
+  for (const std::string& loss : write_graph(output, loaded.graph, options)) say_warning(loss);
+  output.commit();
 }
 
 void GraphOutput::write_samples(const WriteOptions& options,
@@ -91,22 +96,25 @@ void GraphOutput::write_samples(const WriteOptions& options,
   const Seed seed = tool_.generation_seed();
   const Progress progress = progress_line("generating");
   ProgressCounter counter(progress, count_);
-  const std::string suffix = fmt::format(
-      "{}{}", format() == OutputFormat::edge_list ? "txt" : name_of(output_format_names, format()),
-      compression_suffix(compression_.value_or(Compression::none)));
-  parallel_for(count_, [&](std::size_t offset) {
+  const auto write_sample = [&](std::size_t offset) {
     const std::size_t index = first_ + offset;
-    const fs::path in_directory =
-        fs::path(directory_) / fmt::format("sample-{:06}.{}", index, suffix);
+    auto output = std::make_unique<Output>(sample_path(index), compression_);
     WriteOptions own = options;
+    own.format = format();
     own.origin += fmt::format(" seed={} sample={}", seed, index);
     for (const std::string& loss :
-         write_to(directory_.empty() ? tool_.output : in_directory.string(),
-                  draw(index, derive_seed(seed, index)), own)) {
+         write_graph(*output, draw(index, derive_seed(seed, index)), own)) {
       say_warning(fmt::format("sample {}: {}", index, loss));
     }
-    counter.advance();
-  });
+    return output;
+  };
+  // Each holds a file open, and a process may have few.
+  const std::size_t in_flight = std::min<std::size_t>(4 * thread_count(), 512);
+  parallel_in_order(count_, in_flight, write_sample,
+                    [&](std::size_t /*offset*/, const std::unique_ptr<Output>& output) {
+                      output->commit();
+                      counter.advance();
+                    });
 }
 
 }  // namespace topoforge::app

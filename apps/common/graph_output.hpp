@@ -27,16 +27,15 @@ class GraphOutput {
   void write(const LoadedGraph& loaded) const;
 
   /// Writes `draw(index, seed)` for each sample, several at once. A sample's seed depends only on
-  /// the tool's seed and its index, and both are recorded after the origin in its header.
+  /// the tool's seed and its index, and both are recorded after the origin in its header. Files
+  /// appear in order, so that Make can take the last one for the whole ensemble.
   void write_samples(const WriteOptions& options,
                      const std::function<EdgeList(std::size_t, Seed)>& draw) const;
 
  private:
   void parse_format(std::string_view text);
   [[nodiscard]] OutputFormat format() const;
-  /// Returns what the format could not hold.
-  [[nodiscard]] std::vector<std::string> write_to(const std::string& path, const EdgeList& graph,
-                                                  WriteOptions options) const;
+  [[nodiscard]] std::string sample_path(std::size_t index) const;
 
   const Tool& tool_;
   std::optional<OutputFormat> format_;

@@ -159,7 +159,8 @@ std::vector<BlockId> load_blocks(const std::string& path, const Labels& labels) 
 }
 
 std::string file_title(const std::string& path) {
-  return fs::path(input_name(path)).filename();
+  const fs::path name = input_name(path);
+  return name.has_filename() ? name.filename() : name.parent_path().filename();
 }
 
 std::unique_ptr<Output> optional_output(const std::string& path) {

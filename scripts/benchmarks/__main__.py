@@ -4,12 +4,13 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import crash_tests, fidelity, fitting, formats, papers, speed
+from . import crash_tests, fidelity, fitting, formats, papers, shapes, speed
 from .harness import Bench, MissingData
 
 SECTIONS = {
     "speed": [speed.reading, speed.exact_distances, speed.anf, speed.sampling, speed.rewiring],
     "formats": [formats.readers, formats.growth, formats.small_graphs],
+    "shapes": [shapes.tiny, shapes.medium, shapes.large],
     "fit": [fitting.real_graphs, fitting.challenge, fitting.planted],
     "fidelity": [
         fidelity.beside_peers,

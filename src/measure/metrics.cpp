@@ -61,6 +61,10 @@ class Measurer {
     return undefined;
   }
 
+  Distributions distributions() {
+    return distributions_of(graph(), undirected(), triangles(), distances().counts);
+  }
+
   std::optional<Distances> take_distances() { return std::move(distances_); }
 
  private:
@@ -79,8 +83,11 @@ class Measurer {
   const DegreeCorrelations& correlations() {
     return once(correlations_, [&] { return degree_correlations(undirected()); });
   }
+  const std::vector<std::uint64_t>& triangles() {
+    return once(triangles_, [&] { return triangles_per_node(undirected()); });
+  }
   const Clustering& clustering() {
-    return once(clustering_, [&] { return measure_clustering(undirected()); });
+    return once(clustering_, [&] { return clustering_of(undirected(), triangles()); });
   }
   const Buffer<Count>& cores() {
     return once(cores_, [&] { return peel_onion(undirected()).coreness; });
@@ -94,6 +101,7 @@ class Measurer {
   std::optional<Graph> graph_;
   std::optional<Graph> undirected_;
   std::optional<DegreeCorrelations> correlations_;
+  std::optional<std::vector<std::uint64_t>> triangles_;
   std::optional<Clustering> clustering_;
   std::optional<Buffer<Count>> cores_;
   std::optional<Distances> distances_;
@@ -118,6 +126,7 @@ GraphMetrics measure_graph(EdgeList simple, const MetricOptions& options) {
       metrics.values[metric] = measurer.value_of(metric);
     }
   }
+  if (options.wants_distributions) metrics.distributions = measurer.distributions();
   metrics.distances = measurer.take_distances();
   return metrics;
 }

@@ -19,12 +19,15 @@ std::string tick_label(double value) {
 
 }  // namespace
 
-Axis::Axis(std::string label, Scale scale, std::span<const double> values)
+Axis::Axis(std::string label, Scale scale, std::span<const Point> points, double Point::*coordinate)
     : label_(std::move(label)), is_logarithmic_(scale == Scale::logarithmic) {
   std::vector<double> shown;
-  std::ranges::copy_if(values, std::back_inserter(shown), [](double value) { return value > 0; });
-  const auto [low, high] =
-      shown.empty() ? std::ranges::minmax_result<double>{1, 10} : std::ranges::minmax(shown);
+  for (const Point& point : points) {
+    if (point.*coordinate > 0) shown.push_back(point.*coordinate);
+  }
+  const auto [low, high] = shown.empty()
+                               ? std::ranges::minmax_result<double>{1, is_logarithmic_ ? 10.0 : 1.0}
+                               : std::ranges::minmax(shown);
   if (is_logarithmic_) {
     const auto first = static_cast<int>(std::floor(std::log10(low)));
     const int last = std::max(first + 1, static_cast<int>(std::ceil(std::log10(high))));

@@ -1,7 +1,5 @@
 #include "topoforge/report/comparison.hpp"
 
-#include <tsl/robin_map.h>
-
 #include <algorithm>
 
 #include "topoforge/base/error.hpp"
@@ -23,7 +21,8 @@ SampleFigures measure_figures(EdgeList graph, const DistanceOptions& distances,
   }
   const Graph undirected(without_direction(graph));
   const TopBetweenness betweenness = top_betweenness(undirected, distances.seed);
-  const GraphMetrics metrics = measure_graph(std::move(graph), {.distances = distances});
+  GraphMetrics metrics =
+      measure_graph(std::move(graph), {.distances = distances, .wants_distributions = true});
 
   using enum FigureUse;
   const auto figure = [&](Metric metric, FigureUse use, double floor = 0) {
@@ -44,7 +43,8 @@ SampleFigures measure_figures(EdgeList graph, const DistanceOptions& distances,
                       {"top_node_betweenness", unsteered, betweenness.node},
                       {"top_link_betweenness", unsteered, betweenness.link},
                       {"giant_without_hubs", unsteered, giant_without_hubs(undirected)}},
-          .has_exact_distances = metrics.distances.value().method == DistanceMethod::exact};
+          .has_exact_distances = metrics.distances.value().method == DistanceMethod::exact,
+          .distributions = std::move(metrics.distributions)};
 }
 
 double largest_gap(std::vector<double> first, std::span<const double> second) {
@@ -64,6 +64,9 @@ Reference::Reference(LoadedGraph original, DistanceOptions distances)
     : original_(std::move(original)), distances_(std::move(distances)) {
   if (original_.graph.edges.empty()) throw DataError("the reference has no edges");
   own_ = measure_figures(original_.graph, distances_, degree_shares_);
+  node_of_label_.reserve(original_.labels.size());
+  for (NodeId node = 0; node < original_.labels.size(); ++node)
+    node_of_label_.emplace(original_.labels[node], node);
 }
 
 SampleFigures Reference::compare(const LoadedGraph& sample) const {
@@ -82,12 +85,9 @@ SampleFigures Reference::compare(const LoadedGraph& sample) const {
 double Reference::overlap_of(const LoadedGraph& sample) const {
   // A sample's numbers may look like the original's labels, and yet mean other nodes.
   if (sample.is_numbered != original_.is_numbered) return undefined;
-  tsl::robin_map<std::string_view, NodeId> known(original_.labels.size());
-  for (NodeId node = 0; node < original_.labels.size(); ++node)
-    known.emplace(original_.labels[node], node);
   std::vector<NodeId> node_of(sample.labels.size(), no_node);
   for (NodeId node = 0; node < node_of.size(); ++node) {
-    if (const auto place = known.find(sample.labels[node]); place != known.end())
+    if (const auto place = node_of_label_.find(sample.labels[node]); place != node_of_label_.end())
       node_of[node] = place->second;
   }
   if (2 * std::ranges::count(node_of, no_node) > std::ssize(node_of)) return undefined;
@@ -111,6 +111,7 @@ void Ensemble::add(const SampleFigures& sample) {
   add_if_defined(degree_distance, sample.degree_distance);
   add_if_defined(overlap, sample.overlap);
   has_exact_distances = has_exact_distances && sample.has_exact_distances;
+  distributions.add(sample.distributions);
   ++samples;
 }
 

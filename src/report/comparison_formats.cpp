@@ -8,15 +8,14 @@
 namespace topoforge {
 namespace {
 
-using Rows = std::vector<std::vector<std::string>>;
-
 std::string percent(double share) {
   return std::isnan(share) ? "null" : fmt::format("{:.2f}%", 100 * share);
 }
 
 std::string with_spread(const Moments& moments) {
   if (moments.count() < 2) return short_number(moments.mean());
-  return fmt::format("{} ± {:.2g}", short_number(moments.mean()), moments.sd());
+  return fmt::format(fmt::runtime(moments.sd() < 99 ? "{} ± {:.2g}" : "{} ± {:.0f}"),
+                     short_number(moments.mean()), moments.sd());
 }
 
 std::string aligned(const Rows& rows) {
@@ -40,9 +39,8 @@ std::string aligned(const Rows& rows) {
   return text;
 }
 
-/// Figures `begin` to `end`, which is as many as fit a terminal.
-std::string figure_section(const std::vector<Ensemble>& ensembles, std::string title,
-                           std::size_t begin, std::size_t end) {
+Rows figure_section(const std::vector<Ensemble>& ensembles, std::string title, std::size_t begin,
+                    std::size_t end) {
   Rows rows{{std::move(title)}, {"original"}};
   for (const Figure& figure : std::span(ensembles.front().original).subspan(begin, end - begin)) {
     rows[0].push_back(figure.name);
@@ -57,7 +55,7 @@ std::string figure_section(const std::vector<Ensemble>& ensembles, std::string t
     }
     rows.insert(rows.end(), {values, errors});
   }
-  return aligned(rows) + "\n";
+  return rows;
 }
 
 }  // namespace
@@ -85,10 +83,16 @@ Record comparison_record(const std::string& reference, const Ensemble& ensemble)
   return record;
 }
 
-std::string comparison_table(const std::vector<Ensemble>& ensembles) {
+std::vector<Rows> figure_rows(const std::vector<Ensemble>& ensembles) {
   const std::vector<Figure>& figures = ensembles.front().original;
   const auto steered = static_cast<std::size_t>(
       std::ranges::find(figures, FigureUse::unsteered, &Figure::use) - figures.begin());
+  return {figure_section(ensembles, "", 0, steered / 2),
+          figure_section(ensembles, "", steered / 2, steered),
+          figure_section(ensembles, "not steered", steered, figures.size())};
+}
+
+Rows summary_rows(const std::vector<Ensemble>& ensembles) {
   Rows summary{
       {"", "samples", "score", "unsteered_error", "degree_distance", "overlap", "distances"}};
   for (const Ensemble& ensemble : ensembles) {
@@ -99,9 +103,13 @@ std::string comparison_table(const std::vector<Ensemble>& ensembles) {
                        percent(ensemble.overlap.mean()),
                        ensemble.has_exact_distances ? "exact" : "estimated"});
   }
-  return figure_section(ensembles, "", 0, steered / 2) +
-         figure_section(ensembles, "", steered / 2, steered) +
-         figure_section(ensembles, "not steered", steered, figures.size()) + aligned(summary);
+  return summary;
+}
+
+std::string comparison_table(const std::vector<Ensemble>& ensembles) {
+  std::string text;
+  for (const Rows& rows : figure_rows(ensembles)) text += aligned(rows) + "\n";
+  return text + aligned(summary_rows(ensembles));
 }
 
 }  // namespace topoforge

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "topoforge/io/markup.hpp"
 #include "topoforge/report/chart.hpp"
+#include "topoforge/report/html.hpp"
 #include "topoforge/report/record.hpp"
 #include "topoforge/shatter/patterns.hpp"
 
@@ -23,22 +23,21 @@ struct Series {
 
 void draw_curves(Svg& svg, Point corner, std::span<const Series> series, const char* label,
                  Scale scale, double (*value_of)(const Stage&)) {
-  std::vector<double> shares;
-  std::vector<double> values;
+  std::vector<Point> all;
   for (const auto [graph, colour] : series) {
     for (const ShatterRun& run : graph->result.runs) {
       for (const Stage& stage : run.curve) {
-        shares.push_back(ratio(stage.edges, graph->result.edges));
-        values.push_back(value_of(stage));
+        all.push_back({ratio(stage.edges, graph->result.edges), value_of(stage)});
       }
     }
   }
   // A graph that shatters late is clearer on an even scale, and one that shatters early is lost on
   // it.
   const bool is_late = series.front().graph->result.mean_of("edge_ratio") > 0.25;
-  Chart chart(svg, corner, {740, 200},
-              Axis("share of the edges kept", is_late ? Scale::linear : Scale::logarithmic, shares),
-              Axis(label, scale, values));
+  Chart chart(
+      svg, corner, {740, 200},
+      Axis("share of the edges kept", is_late ? Scale::linear : Scale::logarithmic, all, &Point::x),
+      Axis(label, scale, all, &Point::y));
   for (const auto [graph, colour] : series) {
     const ShatterResult& result = graph->result;
     const auto point_of = [&](const Stage& stage) {
@@ -118,21 +117,16 @@ std::vector<Panel> report_panels() {
 }
 
 std::string draw_panel(const Panel& panel, std::span<const TitledShattering> graphs) {
-  std::vector<double> xs;
-  std::vector<double> ys;
-  for (const TitledShattering& graph : graphs) {
-    const Point point = panel.point_of(graph.result);
-    xs.push_back(point.x);
-    ys.push_back(point.y);
-  }
+  std::vector<Point> points;
+  for (const TitledShattering& graph : graphs) points.push_back(panel.point_of(graph.result));
   Svg svg(420, 380);
-  Chart chart(svg, {70, 36}, {330, 296}, Axis(panel.x_label, panel.scale, xs),
-              Axis(panel.y_label, panel.scale, ys));
+  Chart chart(svg, {70, 36}, {330, 296}, Axis(panel.x_label, panel.scale, points, &Point::x),
+              Axis(panel.y_label, panel.scale, points, &Point::y));
   chart.title(panel.title);
   for (const auto& [function, name] : panel.guides) chart.guide(function, name);
   for (std::size_t index = 0; index < graphs.size(); ++index) {
     const bool is_below = graphs[index].result.mean_of("node_ratio") <= real_node_ratio;
-    chart.dot({xs[index], ys[index]}, 7.5,
+    chart.dot(points[index], 7.5,
               fmt::format(R"(fill="{}" fill-opacity="0.85")", is_below ? own_colour : other_colour),
               graphs[index].title, std::to_string(index + 1));
   }
@@ -168,22 +162,18 @@ std::string plot_shattering(const TitledShattering& graph, const TitledShatterin
 }
 
 std::string shatter_report(std::span<const TitledShattering> graphs) {
-  std::string page = R"(<!DOCTYPE html>
-<html lang="en"><meta charset="utf-8"><title>Shattering points</title>
-<style>body{font-family:sans-serif;max-width:1300px;margin:2em auto}td,th{padding:.2em .7em;text-align:left}</style>
-<h1>Graphs at their shattering points</h1>
-<p>Means over the runs. Blue graphs keep at most 37% of their nodes there, and orange ones more.</p>
-)";
-  for (const Panel& panel : report_panels()) page += draw_panel(panel, graphs);
-  page += "<table><tr><th><th>Graph<th>Nodes<th>Edges<th>Es / Et<th>Ns / Nt<th>Resemblance\n";
-  for (std::size_t index = 0; index < graphs.size(); ++index) {
-    const auto& [title, result] = graphs[index];
-    page +=
-        fmt::format("<tr><td>{}<td>{}<td>{}<td>{}<td>{}<td>{}<td>{}\n", index + 1, escaped(title),
-                    result.nodes, result.edges, short_number(result.mean_of("edge_ratio")),
-                    short_number(result.mean_of("node_ratio")), describe_resemblance(result));
+  std::string body =
+      "<p>Means over the runs. Blue graphs keep at most 37% of their nodes there, and orange ones "
+      "more.</p>\n";
+  for (const Panel& panel : report_panels()) body += draw_panel(panel, graphs);
+  Rows rows{{"", "Graph", "Nodes", "Edges", "Es/Et", "Ns/Nt", "Resemblance"}};
+  for (const auto& [title, result] : graphs) {
+    rows.push_back({std::to_string(rows.size()), title, std::to_string(result.nodes),
+                    std::to_string(result.edges), short_number(result.mean_of("edge_ratio")),
+                    short_number(result.mean_of("node_ratio")),
+                    std::string(describe_resemblance(result))});
   }
-  return page + "</table></html>\n";
+  return html_page("Graphs at their shattering points", body + html_table(rows));
 }
 
 }  // namespace topoforge

@@ -7,6 +7,7 @@
 #include "topoforge/base/named.hpp"
 #include "topoforge/graph/edge_list.hpp"
 #include "topoforge/measure/distances.hpp"
+#include "topoforge/measure/distributions.hpp"
 
 namespace topoforge {
 
@@ -67,6 +68,7 @@ struct MetricOptions {
   /// Empty means all.
   std::set<Metric> wanted;
   DistanceOptions distances;
+  bool wants_distributions = false;
 };
 
 struct GraphMetrics {
@@ -79,6 +81,8 @@ struct GraphMetrics {
   std::map<Metric, double> values;
   /// There if a wanted metric needed it.
   std::optional<Distances> distances;
+  /// Empty unless they were wanted.
+  Distributions distributions;
 };
 
 /// Measures a simple graph, doing only the work that the wanted metrics need.

@@ -8,13 +8,13 @@
 
 namespace topoforge {
 
-/// A range with round ends that holds some values.
+/// A range with round ends that holds one coordinate of some points.
 class Axis {
  public:
   enum class Scale { linear, logarithmic };
 
   /// A logarithmic axis leaves out values that are not above 0. A linear one starts at 0.
-  Axis(std::string label, Scale scale, std::span<const double> values);
+  Axis(std::string label, Scale scale, std::span<const Point> points, double Point::*coordinate);
 
   [[nodiscard]] const std::string& label() const { return label_; }
   [[nodiscard]] const std::vector<double>& ticks() const { return ticks_; }

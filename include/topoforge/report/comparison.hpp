@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tsl/robin_map.h>
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -7,6 +9,7 @@
 #include "topoforge/base/statistics.hpp"
 #include "topoforge/io/read_graph.hpp"
 #include "topoforge/measure/metrics.hpp"
+#include "topoforge/report/html.hpp"
 #include "topoforge/report/record.hpp"
 
 namespace topoforge {
@@ -33,6 +36,7 @@ struct SampleFigures {
   /// The share of the sample's edges that the original has too. Undefined without shared labels.
   double overlap = undefined;
   bool has_exact_distances = true;
+  Distributions distributions;
 };
 
 /// An original that samples are compared with. Threads may share it.
@@ -40,8 +44,12 @@ class Reference {
  public:
   /// The graph must be simple. Throws a DataError if it has no edges.
   Reference(LoadedGraph original, DistanceOptions distances);
+  Reference(const Reference&) = delete;
+  Reference& operator=(const Reference&) = delete;
+  ~Reference() = default;
 
   [[nodiscard]] const std::vector<Figure>& figures() const { return own_.figures; }
+  [[nodiscard]] const Distributions& distributions() const { return own_.distributions; }
   [[nodiscard]] bool directed() const { return original_.graph.directed; }
 
   /// Throws a DataError unless the sample is directed as the original is.
@@ -54,6 +62,7 @@ class Reference {
   DistanceOptions distances_;
   std::vector<double> degree_shares_;
   SampleFigures own_;
+  tsl::robin_map<std::string_view, NodeId> node_of_label_;
 };
 
 /// The samples of one input, set against the original.
@@ -72,13 +81,23 @@ struct Ensemble {
   std::vector<Moments> figures;
   Moments degree_distance;
   Moments overlap;
+  Distributions distributions;
   std::size_t samples = 0;
   bool has_exact_distances = true;
 };
 
 Record comparison_record(const std::string& reference, const Ensemble& ensemble);
 
-/// The layout of the paper's Table I, with the errors under each ensemble's row.
+/// The layout of the paper's Table I, with the errors under each ensemble's row, in parts that are
+/// narrow enough for a terminal.
+std::vector<Rows> figure_rows(const std::vector<Ensemble>& ensembles);
+Rows summary_rows(const std::vector<Ensemble>& ensembles);
+
+/// Both as text.
 std::string comparison_table(const std::vector<Ensemble>& ensembles);
+
+/// Both as a self-contained HTML page, with the distributions drawn. `title` names the original.
+std::string comparison_page(const std::string& title, const Reference& reference,
+                            const std::vector<Ensemble>& ensembles);
 
 }  // namespace topoforge

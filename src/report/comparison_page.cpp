@@ -1,0 +1,179 @@
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
+#include "topoforge/io/markup.hpp"
+#include "topoforge/report/chart.hpp"
+#include "topoforge/report/comparison.hpp"
+
+namespace topoforge {
+namespace {
+
+using Scale = Axis::Scale;
+using Curve = std::vector<Point>;
+
+struct Series {
+  std::string_view name;
+  const Distributions* distributions;
+  std::string stroke;
+};
+
+/// The original is broad and grey, so that a sample that matches it shows inside it. The colours
+/// are Okabe and Ito's, which most colour-blind readers can tell apart. Dashes let equal curves
+/// show through each other.
+std::vector<Series> series_of(const Reference& reference, const std::vector<Ensemble>& ensembles) {
+  constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"};
+  constexpr std::array dashes{"none", "9 5", "3 6", "9 5 1 5"};
+  std::vector<Series> series{
+      {"original", &reference.distributions(),
+       R"(stroke="#c4c4c4" stroke-width="6" stroke-linejoin="round" stroke-linecap="round")"}};
+  for (std::size_t index = 0; index < ensembles.size(); ++index) {
+    series.push_back(
+        {ensembles[index].name, &ensembles[index].distributions,
+         fmt::format(
+             R"(stroke="{}" stroke-width="1.7" stroke-linecap="round" stroke-dasharray="{}")",
+             colours[index % colours.size()], dashes[index % dashes.size()])});
+  }
+  return series;
+}
+
+/// P(K >= k), in steps.
+Curve ccdf(const std::map<Count, double>& nodes_of_degree) {
+  double total = 0;
+  for (const auto& [degree, nodes] : nodes_of_degree) total += nodes;
+  Curve curve;
+  double left = total;
+  double previous = 1;
+  for (const auto& [degree, nodes] : nodes_of_degree) {
+    if (degree > 0) {
+      curve.push_back({std::exchange(previous, degree), left / total});
+      curve.push_back({previous, left / total});
+    }
+    left -= nodes;
+  }
+  return curve;
+}
+
+Curve degree_ccdf(const Distributions& distributions) {
+  std::map<Count, double> nodes_of_degree;
+  for (const auto& [degree, of_degree] : distributions.classes)
+    nodes_of_degree[degree] = of_degree.nodes;
+  return ccdf(nodes_of_degree);
+}
+
+/// The mean over each run of hops, of which there are few enough to draw.
+Curve distance_shares(const Distributions& distributions) {
+  constexpr std::size_t most_points = 300;
+  const DistanceCounts& counts = distributions.distances;
+  const double pairs = counts.pairs();
+  const std::size_t width = divide_up(counts.pairs_at.size(), most_points);
+  Curve curve;
+  for (std::size_t first = 1; first <= counts.longest(); first += width) {
+    Moments hops;
+    Moments shares;
+    for (std::size_t hop = first; hop < std::min(first + width, counts.pairs_at.size()); ++hop) {
+      hops.add(static_cast<double>(hop));
+      shares.add(counts.pairs_at[hop] / pairs);
+    }
+    curve.push_back({hops.mean(), shares.mean()});
+  }
+  return curve;
+}
+
+/// A node mean in bins that widen with the degree, since high degrees are too rare to stand alone.
+Curve by_degree(const Distributions& distributions, double Distributions::DegreeClass::*sum,
+                Count least_degree) {
+  constexpr double bins_per_doubling = 3;
+  struct Bin {
+    double nodes = 0;
+    Point total;
+  };
+  std::map<int, Bin> bins;
+  for (const auto& [degree, of_degree] : distributions.classes) {
+    if (degree < least_degree) continue;
+    Bin& bin = bins[static_cast<int>(bins_per_doubling * std::log2(degree))];
+    bin.nodes += of_degree.nodes;
+    bin.total = bin.total + Point{degree * of_degree.nodes, of_degree.*sum};
+  }
+  Curve curve;
+  for (const auto& [index, bin] : bins)
+    curve.push_back({bin.total.x / bin.nodes, bin.total.y / bin.nodes});
+  return curve;
+}
+
+struct Panel {
+  const char* title;
+  const char* x_label;
+  const char* y_label;
+  Curve (*curve_of)(const Distributions&);
+  Scale x_scale = Scale::logarithmic;
+  Scale y_scale = Scale::logarithmic;
+};
+
+std::vector<Panel> panels_for(bool directed) {
+  using Class = Distributions::DegreeClass;
+  using Of = const Distributions&;
+  constexpr const char* share = "share of nodes with k or more";
+  std::vector<Panel> panels{
+      {directed ? "Degree CCDF, without direction" : "Degree CCDF", "degree k", share, degree_ccdf},
+      {"Distances", "hops", "share of reachable pairs", distance_shares, Scale::linear,
+       Scale::linear},
+      {"Neighbour degree, knn(k)", "degree k", "mean degree of neighbours",
+       [](Of graph) { return by_degree(graph, &Class::neighbour_degree_sum, 1); }},
+      {"Clustering by degree", "degree k", "mean local clustering",
+       [](Of graph) { return by_degree(graph, &Class::clustering_sum, 2); }, Scale::logarithmic,
+       Scale::linear}};
+  if (!directed) return panels;
+  panels.insert(
+      panels.begin(),
+      {{"Out-degree CCDF", "out-degree k", share, [](Of graph) { return ccdf(graph.out_degrees); }},
+       {"In-degree CCDF", "in-degree k", share, [](Of graph) { return ccdf(graph.in_degrees); }}});
+  return panels;
+}
+
+std::string draw_panel(const Panel& panel, std::span<const Series> series) {
+  std::vector<Curve> curves;
+  Curve all;
+  for (const Series& one : series) {
+    Curve& curve = curves.emplace_back(panel.curve_of(*one.distributions));
+    if (curve.size() == 1) curve.push_back(curve[0]);  // A line of no length shows as a dot.
+    all.insert(all.end(), curve.begin(), curve.end());
+  }
+  Svg svg(620, 350);
+  Chart chart(svg, {72, 36}, {520, 262}, Axis(panel.x_label, panel.x_scale, all, &Point::x),
+              Axis(panel.y_label, panel.y_scale, all, &Point::y));
+  chart.title(panel.title);
+  for (std::size_t index = 0; index < series.size(); ++index)
+    chart.line(curves[index], series[index].stroke);
+  return svg.finish();
+}
+
+std::string legend(std::span<const Series> series) {
+  std::string markup = "<p>";
+  for (const Series& one : series) {
+    Svg line(34, 10);
+    line.polyline(std::array{Point{4, 5}, Point{30, 5}}, one.stroke);
+    markup += fmt::format("<span class=\"key\">{}{}</span>\n", line.finish(), escaped(one.name));
+  }
+  return markup + "</p>\n";
+}
+
+}  // namespace
+
+std::string comparison_page(const std::string& title, const Reference& reference,
+                            const std::vector<Ensemble>& ensembles) {
+  std::string body =
+      "<p>All figures are of the largest component. The <i>score</i> is the mean relative error of "
+      "nine figures, and <i>unsteered_error</i> that of four at which no sampler aims. "
+      "<i>overlap</i> is the share of edges that the original has too, where labels tell.</p>\n";
+  body += html_table(summary_rows(ensembles));
+  const std::vector<Series> series = series_of(reference, ensembles);
+  body += "<h2>Distributions, with each ensemble's samples pooled</h2>\n" + legend(series);
+  for (const Panel& panel : panels_for(reference.directed())) body += draw_panel(panel, series);
+  body += "<h2>Figures: the mean ± the standard deviation between samples</h2>\n";
+  for (const Rows& rows : figure_rows(ensembles)) body += html_table(rows);
+  return html_page("Samples against " + title, body);
+}
+
+}  // namespace topoforge
