@@ -33,6 +33,19 @@ std::size_t default_restarts(const EdgeList& graph, const SearchOptions& options
   return std::clamp<std::size_t>(200'000 / graph.edges.size(), 1, as_in_the_paper);
 }
 
+/// Parting twins gains no likelihood, so where the groups are too few, any nodes may make up more.
+void split_off_nodes(Partition& twins, BlockId least_groups) {
+  std::vector<bool> has_member(twins.blocks);
+  for (BlockId& group : twins.block_of) {
+    if (twins.blocks >= least_groups) return;
+    if (has_member[group]) {
+      group = twins.blocks++;
+    } else {
+      has_member[group] = true;
+    }
+  }
+}
+
 Partition by_falling_mean_degree(const BlockState& state) {
   const BlockId blocks = state.partition.blocks;
   std::vector<BlockId> order = Partition::singletons(blocks).block_of;
@@ -50,8 +63,8 @@ Partition find_partition(const EdgeList& graph, const SearchOptions& options) {
                             options.kind, graph.directed, graph.node_count, graph.edges.size());
   const bool is_multilevel = options.method == SearchMethod::multilevel;
   UnitGraph units = unit_graph_of(graph, objective.has_degree_classes());
-  Partition twins = is_multilevel ? group_twins(units) : Partition{};
-  if (twins.blocks < options.blocks.value_or(1)) twins = Partition::singletons(units.size());
+  Partition twins = is_multilevel ? group_twins(units) : Partition::singletons(units.size());
+  split_off_nodes(twins, options.blocks.value_or(1));
   units = contract(units, twins);
 
   const std::size_t restarts =

@@ -19,14 +19,28 @@ constexpr double longest_stretch = 3;
 /// Misses that add up to less than this are near the error of measuring paths by samples.
 constexpr double close_enough = 0.003;
 
+constexpr double usual_swap_cost = 120;
+
+/// The mean, over the links, of the lower degree at their ends.
+double mean_lower_degree(const EdgeList& graph) {
+  const Degrees degrees = count_degrees(graph);
+  std::uint64_t sum = 0;
+  for (const auto [source, target] : graph.edges)
+    sum += std::min(degrees.out[source], degrees.out[target]);
+  return ratio(sum, graph.edges.size());
+}
+
 /// How much work a sample gets. It is at most linear in the links, and never depends on the clock.
 struct Budget {
-  Budget(std::size_t links, const SteeringOptions& options) {
+  Budget(const EdgeList& graph, const SteeringOptions& options) {
+    const std::size_t links = graph.edges.size();
     const auto size = static_cast<double>(links);
     rounds = std::clamp<std::size_t>(200'000 / links, 50, 200);
     // A large graph's figures average over more nodes, and need fewer swaps a link to settle.
     const double per_link = 0.7 * std::clamp(std::pow(size / 30'000, -0.25), 0.15, 1.0);
     attempts_per_round = options.effort * (per_link * size + std::min(6000.0, 30 * size));
+    // A swap visits common neighbours, which would make a dense graph's time more than linear.
+    attempts_per_round *= std::min(1.0, usual_swap_cost / mean_lower_degree(graph));
     // A few arcs can change a directed graph's paths greatly, so trials do more of the work there.
     trials = static_cast<std::size_t>(
         options.effort * std::clamp((options.directed ? 6e6 : 1.5e6) / size, 10.0, 2000.0));
@@ -47,8 +61,18 @@ class Steering {
         options_(options),
         random_(options.seed),
         annealer_(links, swapper, targets, random_),
-        budget_(links.list.edges.size(), options),
+        budget_(links.list, options),
         counter_(options.progress, 2 * budget_.rounds) {}
+
+  /// The misses, if they are so small that there is nothing to steer, as where degrees fix the
+  /// graph.
+  [[nodiscard]] std::optional<Misses> negligible_misses() const {
+    constexpr double rounding = 1e-6;
+    if (local_misses().total() > rounding) return std::nullopt;
+    const Misses misses = measure(options_.seed);
+    // Paths are measured by samples, and so cannot be held to as close a limit.
+    return misses.total() <= close_enough ? std::optional(misses) : std::nullopt;
+  }
 
   /// Cools the local energies, while feedback from the measured paths sets their bias.
   void anneal() {
@@ -111,10 +135,14 @@ class Steering {
     return summarise_paths(Graph(links_.list.node_count, edges, options_.directed), 1, sources);
   }
 
-  [[nodiscard]] Misses measure(Seed sources) const {
+  [[nodiscard]] Misses local_misses() const {
     const LocalFigures& figures = annealer_.figures();
-    Misses misses{figures.assortativity_error(), figures.clustering_error(),
-                  figures.neighbour_degree_error(), figures.knn_error()};
+    return {figures.assortativity_error(), figures.clustering_error(),
+            figures.neighbour_degree_error(), figures.knn_error()};
+  }
+
+  [[nodiscard]] Misses measure(Seed sources) const {
+    Misses misses = local_misses();
     parallel_for(2, [&](std::size_t task) {
       if (task == 1) {
         const auto sum = [](const auto& values) {
@@ -155,6 +183,7 @@ double Misses::total() const {
 Misses steer(const Links& links, EdgeSwapper& swapper, const Targets& targets,
              const SteeringOptions& options) {
   Steering steering(links, swapper, targets, options);
+  if (const auto misses = steering.negligible_misses()) return *misses;
   steering.anneal();
   return steering.polish();
 }

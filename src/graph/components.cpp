@@ -66,14 +66,16 @@ BreadthFirstOrder breadth_first_order(const Graph& graph) {
     if (unseen[root] == 0) continue;
     Count head = tail;
     meet({&root, 1});
-    for (Count level = 0; head < tail; ++level) {
-      order.depth = std::max(order.depth, level);
+    Count levels = 0;
+    for (; head < tail; ++levels) {
       for (const Count level_end = tail; head < level_end; ++head) {
         meet(graph.out()[queue[head]]);
         if (graph.directed()) meet(graph.in()[queue[head]]);
       }
     }
     order.components.starts.push_back(tail);
+    order.depths.push_back(levels - 1);
+    order.depth = std::max(order.depth, levels - 1);
   }
   queue.pop_back();
   return order;

@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <optional>
 
 #include "topoforge/base/random.hpp"
 #include "topoforge/base/sort.hpp"
 #include "topoforge/base/statistics.hpp"
 #include "topoforge/graph/components.hpp"
-#include "topoforge/measure/balls.hpp"
+#include "topoforge/measure/deep_search.hpp"
 
 namespace topoforge {
 namespace {
@@ -169,19 +170,37 @@ Estimate summarise_without_shift(Reach&& reach, std::span<const NodeId> sample) 
   return estimate;
 }
 
-Estimate sampled_distances(const Graph& graph, const Groups<NodeId>& components,
-                           std::size_t sources, const NodeHash& hash) {
-  Balls balls(graph, sources <= narrow_lanes ? Sketch::bits64 : Sketch::bits512);
+/// Whether searches one by one beat growing balls, whose cost rises with the depth.
+bool is_deep(const Graph& graph, std::span<const NodeId> nodes, Count depth, std::size_t sources) {
+  if (graph.directed() || depth < 16 + sources / 4) return false;
+  std::size_t arcs = 0;
+  for (const NodeId node : nodes) arcs += graph.out().size_of(node);
+  const bool is_nearly_a_tree = ratio(arcs, nodes.size()) < 2.1;
+  return is_nearly_a_tree || depth > 32 + sources;
+}
+
+Estimate sampled_distances(const Graph& graph, const BreadthFirstOrder& order, std::size_t sources,
+                           const NodeHash& hash) {
+  const Groups<NodeId>& components = order.components;
+
+  std::optional<Balls> balls;
   Buffer<double> weights(graph.node_count());
+  Buffer<NodeId> scratch(graph.node_count());
+  Reach reach(graph.node_count());
   std::vector<NodeId> sample;
   for (std::size_t component = 0; component < components.size(); ++component) {
     const std::span<const NodeId> nodes = components[component];
     sample = sample_nodes(nodes, sources, hash);
-    for (std::size_t lane = 0; lane < sample.size(); ++lane) balls.mark_bit(sample[lane], lane);
-    for (const NodeId node : nodes) weights[node] = ratio(nodes.size(), sample.size());
+    const double weight = ratio(nodes.size(), sample.size());
+    if (is_deep(graph, nodes, order.depths[component], sources)) {
+      search_deep_component(graph, nodes, sample, weight, scratch, reach);
+      continue;
+    }
+    if (!balls) balls.emplace(graph, sources <= narrow_lanes ? Sketch::bits64 : Sketch::bits512);
+    for (std::size_t lane = 0; lane < sample.size(); ++lane) balls->mark_bit(sample[lane], lane);
+    for (const NodeId node : nodes) weights[node] = weight;
   }
-  Reach reach(graph.node_count());
-  balls.grow(reach, weights);
+  if (balls) balls->grow(reach, weights);
   if (!graph.directed() && components.size() == 1)
     return summarise_without_shift(std::move(reach), sample);
   if (graph.directed()) fill_in_short_reaches(graph, reach, hash.seed);
@@ -254,11 +273,10 @@ Distances measure_distances(const Graph& graph, const DistanceOptions& options) 
   constexpr double usual_replicates = 8;
   const bool affords_wide = usual_replicates * wide_batch_work <= estimate_budget;
   const std::size_t sources = or_default(options.sources, affords_wide ? wide_lanes : narrow_lanes);
-  return pool_replicates(
-      DistanceMethod::sampled, or_default(options.replicates, usual_replicates), options,
-      [&](Seed seed) {
-        return sampled_distances(graph, order.components, sources, {seed, options.names});
-      });
+  return pool_replicates(DistanceMethod::sampled, or_default(options.replicates, usual_replicates),
+                         options, [&](Seed seed) {
+                           return sampled_distances(graph, order, sources, {seed, options.names});
+                         });
 }
 
 }  // namespace topoforge

@@ -81,7 +81,8 @@ double largest_eigenvalue(const Graph& graph) {
     if (step == next_check || step == most_steps || beta < tolerance) {
       const double value = matrix.largest_eigenvalue();
       if (step == most_steps || matrix.residual(value) <= tolerance * value) return value;
-      next_check = step + 1 + step / 8;
+      // A check costs the square of the steps so far.
+      next_check = step + 1 + step / 8 + step * step / 1000;
     }
     current.swap(other);
     previous_norm = std::exchange(norm, beta);

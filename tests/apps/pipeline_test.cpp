@@ -133,7 +133,7 @@ TEST_CASE("a masked graph does not pass for its original, and both are drawn") {
   CHECK(result["comparison"]["p_value"] < 0.01);
   CHECK(result["comparison"]["node_ratio"]["difference"] > 0);
   CHECK(contains(shell.read("plot.svg"), "a&lt;b.txt.gz shatters at"));
-  CHECK(contains(shell.read("report.html"), "<td>2<td>as-22july06.txt<td>22963"));
+  CHECK(contains(shell.read("report.html"), "<td>2</td><td>as-22july06.txt</td><td>22963"));
   CHECK(shell.output_of("grep -c '<svg' report.html") == "6\n");
   CHECK(shell.output_of("printf 'a b\\nb c\\nc a\\nc d\\n' | graph-convert --min-degree 2") ==
         "# topoforge: undirected nodes=3 edges=3\na b\na c\nb c\n");
@@ -153,6 +153,24 @@ TEST_CASE("shatter reports every measure, and a curve with one peak a run") {
   CHECK(point["edge_ratio"]["mean"].get<double>() == Approx(0.684).margin(0.065));
   CHECK(result["eigenvalue"].get<double>() == Approx(7.4830513));
   CHECK(shell.output_of("grep -c true curve.csv") == "10\n");
+}
+
+TEST_CASE("a report is one page with a curve for each input in each panel") {
+  const Shell shell;
+  shell.output_of(R"(
+    sbm-fit --directed $DATA/karate.txt | sbm-generate --method exact -n 3 --out-dir 'deep/<b>'
+    graph-metrics --directed --reference $DATA/karate.txt --report r.html 'deep/<b>/' $DATA/karate.txt)");
+  const std::string page = shell.read("r.html");
+  for (const char* part : {"<h1>Samples against karate.txt</h1>", "<td>&lt;b&gt;</td><td>3</td>",
+                           "In-degree CCDF", "Distances", "knn(k)", "Clustering by degree"}) {
+    CHECK(contains(page, part));
+  }
+  for (const char* part : {"<b>", "deep", "nan", "inf", "src=", "href="})
+    CHECK(!contains(page, part));
+  // The original, given as a sample too, has the same six curves twice.
+  CHECK(shell.output_of(R"(
+    curves() { grep "^<polyline.*$1" r.html | grep -v '"4.0,5.0' | cut -d'"' -f4; }
+    cmp <(curves c4c4c4) <(curves d55e00); curves d55e00 | grep -c ,)") == "6\n");
 }
 
 TEST_CASE("the format follows --to or the suffix, and blocks follow the nodes") {

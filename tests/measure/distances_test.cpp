@@ -3,6 +3,8 @@
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
 #include "topoforge/generate/classic.hpp"
+#include "topoforge/graph/components.hpp"
+#include "topoforge/measure/deep_search.hpp"
 
 namespace topoforge::test {
 namespace {
@@ -91,6 +93,32 @@ TEST_CASE("sampled BFS and ANF come close to Floyd-Warshall, and within their st
       CHECK(found.counts.pairs() == Approx(truth.counts.pairs()).epsilon(0.08));
       CHECK(found.counts.longest() <= truth.counts.longest());
     }
+  }
+}
+
+TEST_CASE("searching only the 2-core finds what growing balls does") {
+  Random random(4);
+  for (int round = 0; round < 100; ++round) {
+    const NodeId size = 2 + random.below(300U);
+    const Graph graph(round == 0 ? path_graph(50)
+                                 : random_graph(size, size * (4 + round % 8) / 8, false, random));
+    const Groups<NodeId> components = breadth_first_order(graph).components;
+    Reach expected(graph.node_count());
+    Reach found(graph.node_count());
+    Balls balls(graph, Sketch::bits64);
+    std::vector<NodeId> scratch(graph.node_count());
+    for (std::size_t index = 0; index < components.size(); ++index) {
+      std::vector<NodeId> sources(components[index].begin(), components[index].end());
+      random.shuffle(sources);
+      sources.resize(std::min<std::size_t>(sources.size(), 1 + round % 11));
+      for (std::size_t lane = 0; lane < sources.size(); ++lane) balls.mark_bit(sources[lane], lane);
+      search_deep_component(graph, components[index], sources, 1, scratch, found);
+    }
+    balls.grow(expected);
+    CHECK(found.pairs_at == expected.pairs_at);
+    CHECK(std::ranges::equal(found.nodes, expected.nodes, [](NodeReach one, NodeReach other) {
+      return one.reached == other.reached && one.distance_sum == other.distance_sum;
+    }));
   }
 }
 

@@ -73,7 +73,7 @@ TEST_CASE("onion layers peel a triangle's tail from its tip") {
 TEST_CASE("top betweenness agrees with counting walks of the shortest length") {
   Random random(3);
   for (int round = 0; round < 20; ++round) {
-    EdgeList list = any_graph(16, false, random);
+    EdgeList list = any_graph(round % 4 == 0 ? 40 : 16, false, random);
     keep_largest_component(list, find_components(list.node_count, list.edges));
     const Eigen::Index size = list.node_count;
     Eigen::MatrixXd walks = Eigen::MatrixXd::Identity(size, size);
@@ -108,6 +108,18 @@ TEST_CASE("top betweenness agrees with counting walks of the shortest length") {
   CHECK(giant_without_hubs(Graph(star_graph(49))) == Approx(0.02));
 }
 
+TEST_CASE("betweenness survives more shortest paths than a double can count") {
+  // A chain of squares, whose middle joint carries all pairs across it and half of those beside it.
+  constexpr NodeId squares = 1100;
+  EdgeList chain{3 * squares + 1};
+  for (NodeId joint = 0; joint < 3 * squares; joint += 3) {
+    chain.edges.insert(
+        chain.edges.end(),
+        {{joint, joint + 1}, {joint, joint + 2}, {joint + 1, joint + 3}, {joint + 2, joint + 3}});
+  }
+  CHECK(top_betweenness(Graph(chain), 1).node == Approx((2 * 1650.0 * 1650 + 2) / (3301 * 3300)));
+}
+
 TEST_CASE("the eigenvalue is right where the spectral gap is tiny") {
   const auto of_path = [](double nodes) { return 2 * std::cos(std::numbers::pi / (nodes + 1)); };
   CHECK(largest_eigenvalue(Graph(path_graph(3000))) == Approx(of_path(3000)).epsilon(1e-8));
@@ -128,6 +140,18 @@ TEST_CASE("assortativity is the correlation of out- and in-degree over the arcs"
     CHECK(degree_correlations(Graph(graph)).assortativity == Approx(expected));
   }
   CHECK(std::isnan(degree_correlations(Graph(complete_graph(7))).assortativity));
+}
+
+TEST_CASE("the distributions of a small graph have their values by hand, and can be pooled") {
+  Distributions found =
+      measure_graph(graph_of({{0, 1}, {0, 2}, {1, 2}, {2, 3}}, true), {.wants_distributions = true})
+          .distributions;
+  found.add(Distributions(found));
+  CHECK(found.out_degrees == std::map<Count, double>{{0, 2}, {1, 4}, {2, 2}});
+  CHECK(found.distances.pairs_at == std::vector<double>{0, 8, 4});
+  CHECK(found.classes.at(2).nodes == 4);
+  CHECK(found.classes.at(2).neighbour_degree_sum == 4 * 2.5);
+  CHECK(found.classes.at(3).clustering_sum == Approx(2.0 / 3));
 }
 
 TEST_CASE("every metric of a small graph has its value by hand") {

@@ -33,6 +33,8 @@ struct BreadthFirstOrder {
   Groups<NodeId> components;
   /// The most levels that a search took, which is at least half the diameter if undirected.
   Count depth = 0;
+  /// The same for each component.
+  std::vector<Count> depths;
 };
 
 /// O(n + m).

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include "topoforge/measure/balls.hpp"
+
+namespace topoforge {
+
+/// Adds to `reach` what Balls would for these sources in one component of an undirected graph, with
+/// `weight` pairs for each. Where paths are long, sources hardly ever arrive together, and
+/// searching from one at a time is quicker. Only the 2-core is searched, since a distance in the
+/// trees that hang from it follows from the parent's. O(sources (n + m)).
+///
+/// `scratch` has an entry for each node of the graph.
+void search_deep_component(const Graph& graph, std::span<const NodeId> component,
+                           std::span<const NodeId> sources, double weight,
+                           std::span<NodeId> scratch, Reach& reach);
+
+}  // namespace topoforge
