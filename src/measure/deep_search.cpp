@@ -9,8 +9,6 @@ namespace {
 /// Trees are walked for this many sources at once, which fill the narrowest vector register.
 constexpr std::size_t lanes = 4;
 using Hops = std::array<Count, lanes>;
-/// Long graphs have low degrees, so with this many at once the loop over arcs is predictable.
-constexpr Count arcs_at_once = 4;
 
 /// A component under new numbers: first its 2-core, or one node of a tree, and then the other
 /// nodes, each after its parent.
@@ -57,14 +55,14 @@ struct FoldedComponent {
       for (const NodeId other : adjacency[node]) {
         if (place_of[other] < first_peeled) core.values.push_back(place_of[other]);
       }
-      while (core.values.size() % arcs_at_once != 0) core.values.push_back(first_peeled);
+
       core.starts.push_back(static_cast<Count>(core.values.size()));
     }
   }
 
   /// The former numbers.
   Buffer<NodeId> nodes;
-  /// Each list is padded with a node past the last.
+
   Adjacency core;
   /// Of the nodes outside the core.
   Buffer<NodeId> parent;
@@ -79,7 +77,7 @@ class Searcher {
         hops_(folded.nodes.size(), Hops{}),
         leads_to_source_(folded.nodes.size(), 0),
         queue_(folded.core.size() + 1),
-        unseen_(folded.core.size() + 1) {}
+        unseen_(folded.core.size()) {}
 
   void search_from(std::span<const NodeId> sources) {
     const std::size_t core_size = folded_.core.size();
@@ -118,8 +116,9 @@ class Searcher {
 
  private:
   void search_core(NodeId root, Count hops, std::size_t lane) {
+    constexpr std::size_t lookahead = 8;
     std::ranges::fill(unseen_, 1);
-    unseen_.back() = 0;
+
     const Count* starts = folded_.core.starts.data();
     const NodeId* neighbours = folded_.core.values.data();
     std::uint8_t* unseen = unseen_.data();
@@ -129,16 +128,14 @@ class Searcher {
     for (std::size_t head = 0, tail = 1; head < tail; ++hops) {
       for (const std::size_t level_end = tail; head < level_end; ++head) {
         const NodeId node = queue[head];
+        if (head + 2 * lookahead < tail) {
+          prefetch_line(&starts[queue[head + 2 * lookahead]]);
+          prefetch_line(&neighbours[starts[queue[head + lookahead]]]);
+          prefetch_line(&hops_of[queue[head + lookahead]]);
+        }
         hops_of[node][lane] = hops;
-        for (Count arc = starts[node], end = starts[node + 1]; arc < end; arc += arcs_at_once) {
-          std::array<NodeId, arcs_at_once> others{};
-          std::array<std::uint8_t, arcs_at_once> is_new{};
-          for (Count index = 0; index < arcs_at_once; ++index)
-            is_new[index] = unseen[others[index] = neighbours[arc + index]];
-          for (Count index = 0; index < arcs_at_once; ++index) {
-            unseen[queue[tail] = others[index]] = 0;
-            tail += is_new[index];
-          }
+        for (Count arc = starts[node], end = starts[node + 1]; arc < end; ++arc) {
+          tail += std::exchange(unseen[queue[tail] = neighbours[arc]], 0);
         }
       }
     }

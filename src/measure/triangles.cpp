@@ -100,6 +100,8 @@ class alignas(64) TriangleFinder {
 }  // namespace
 
 std::vector<std::uint64_t> triangles_per_node(const Graph& graph) {
+  const std::size_t nodes = graph.node_count();
+  if (nodes > 256 && 32 * graph.arc_count() > nodes * nodes) return dense_triangles_per_node(graph);
   const Adjacency higher = orient_by_degree(graph.out());
   std::vector<std::uint64_t> totals(graph.node_count());
   std::vector<TriangleFinder> finders(thread_count(), TriangleFinder(higher, totals));

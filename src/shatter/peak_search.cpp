@@ -60,6 +60,11 @@ std::vector<std::size_t> stages_to_refine(const DiameterCurve& curve) {
   std::vector<std::size_t> middles;
   for (auto left = curve.begin(), right = std::next(left); right != curve.end(); left = right++) {
     if (std::max(left->second, right->second) < near_peak * peak->second) continue;
+    // A curve that lies flat at the whole graph's diameter, as a star's does, hides no peak.
+    const auto is_flat = [&](double diameter) {
+      return std::abs(diameter / curve.rbegin()->second - 1) < 0.01;
+    };
+    if (is_flat(left->second) && is_flat(right->second)) continue;
     const std::size_t resolution =
         sharpness * (left == peak || right == peak ? peak_resolution : near_resolution);
     const std::size_t width = right->first - left->first;

@@ -59,6 +59,7 @@ TEST_CASE("triangles, cores and the eigenvalue agree with dense matrices") {
     CHECK(std::ranges::equal(triangles_per_node(graph), closed_walks, [](auto count, double walks) {
       return 2 * static_cast<double>(count) == walks;
     }));
+    CHECK(dense_triangles_per_node(graph) == triangles_per_node(graph));
     CHECK(peel_onion(graph).coreness == coreness_by_definition(matrix));
     const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(matrix, Eigen::EigenvaluesOnly);
     CHECK(largest_eigenvalue(graph) == Approx(solver.eigenvalues().maxCoeff()).epsilon(1e-8));
@@ -68,6 +69,15 @@ TEST_CASE("triangles, cores and the eigenvalue agree with dense matrices") {
 TEST_CASE("onion layers peel a triangle's tail from its tip") {
   const Onion onion = peel_onion(Graph(graph_of({{0, 1}, {0, 2}, {1, 2}, {2, 3}, {3, 4}, {0, 5}})));
   CHECK(onion.layer == Buffer<Count>{3, 3, 3, 2, 1, 1});
+}
+
+TEST_CASE("triangles by a bit matrix are right in wide rows, on every instruction set") {
+  Random random(5);
+  const Graph sparse(random_graph(1100, 15'000, false, random, 2));
+  for_each_instruction_set(
+      [&] { CHECK(dense_triangles_per_node(sparse) == triangles_per_node(sparse)); });
+  CHECK(triangles_per_node(Graph(complete_graph(300))) ==
+        std::vector<std::uint64_t>(300, 299 * 298 / 2));
 }
 
 TEST_CASE("top betweenness agrees with counting walks of the shortest length") {

@@ -1,6 +1,6 @@
 """Write graphs in every format, and load them in networkx, igraph, Graphviz and ns-3.
 
-Usage: check.py NS3_COUNT, with the tools on PATH. scripts/check-formats sets both up.
+Usage: check_formats.py NS3_ECHO, with the tools on PATH. scripts/check-formats sets both up.
 """
 
 import csv
@@ -18,7 +18,7 @@ from typing import Any
 import igraph
 import networkx as nx
 
-DATA = Path(__file__).resolve().parents[2] / "data"
+DATA = Path(__file__).resolve().parents[1] / "data"
 LABELS = ["New York", 'say "hi"', "a,b", "<b>&amp;", "back\\", "\\N", "Zürich", "#1", "%5", "]"]
 # The command that makes each graph, given --to and -o.
 GRAPHS = {
@@ -68,7 +68,7 @@ def in_graphviz(path: str) -> Loaded:
 
 
 def in_ns3(kind: str, path: str) -> Loaded:
-    nodes, links = output_of(sys.argv[1], kind, path).split()
+    nodes, _, _, links = output_of(sys.argv[1], kind, path).split()[:4]
     return Loaded(int(nodes), int(links))
 
 
