@@ -14,6 +14,6 @@ dependencies:
   - libpcap
   - make
   - nlohmann_json
-  - spdlog
+  - spdlog >=1.12
   - tbb-devel
   - tsl_robin_map
