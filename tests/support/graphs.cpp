@@ -2,6 +2,8 @@
 
 #include <hwy/targets.h>
 
+#include <algorithm>
+
 #include "topoforge/base/error.hpp"
 
 namespace topoforge::test {
