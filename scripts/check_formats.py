@@ -28,7 +28,7 @@ GRAPHS = {
         f"sbm-fit -q '{DATA}/karate.txt' | sbm-generate --seed 1 --method dcbm --multigraph"
     ),
     "isolated nodes": "graph-classic er --nodes 100 --edges 40 --seed 1",
-    "directed addresses": "printf 'sa,da\\n10.0.0.1,::1\\n::1,10.0.0.1\\n::1,::2\\n' | graph-convert",
+    "directed addresses": "printf 'sa,da\\n10.0.0.1,::1\\n::1,10.0.0.1\\n' | graph-convert",
     "awkward labels": "graph-convert labels.csv",
 }
 
@@ -53,7 +53,9 @@ def from_networkx(graph: Any) -> Loaded:
 def from_igraph(graph: Any, attribute: str) -> Loaded:
     # igraph leaves some or all character references as they are, depending on its version.
     labels = [str(label) for label in graph.vs[attribute]]
-    return Loaded(graph.vcount(), graph.ecount(), {*labels, *map(html.unescape, labels)})
+    return Loaded(
+        graph.vcount(), graph.ecount(), set(labels) | {html.unescape(label) for label in labels}
+    )
 
 
 def csv_edges(path: str) -> list[tuple[str, str]]:

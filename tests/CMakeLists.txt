@@ -14,3 +14,8 @@ add_dependencies(topoforge-tests tools)
 
 include(Catch)
 catch_discover_tests(topoforge-tests PROPERTIES TIMEOUT 600)
+
+# Never built: it only gives clang-tidy the flags for files that are compiled elsewhere.
+file(GLOB_RECURSE other_sources ../examples/*.cpp ../fuzz/*.cpp)
+add_library(linted-only OBJECT EXCLUDE_FROM_ALL ${other_sources})
+target_link_libraries(linted-only PRIVATE topoforge)

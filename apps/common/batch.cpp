@@ -86,8 +86,9 @@ int Batch::run(const std::vector<BatchItem>& inputs, const std::string& activity
   Output output(tool_.output);
   const auto details = optional_output(details_path);
   bool is_first = true;
-  const auto write = [&](const Analysis& analysis) {
-    output.write(format_record(analysis.result, format_for(output), is_first));
+  const ResultFormat format = format_for(output);
+  const auto write = [&](const Analysis& analysis, const std::string& text) {
+    output.write(is_first ? format_record(analysis.result, format, true) : text);
     std::string rows;
     for (const Record& row : analysis.details)
       rows += format_record(row, ResultFormat::csv, is_first && rows.empty());
@@ -97,9 +98,10 @@ int Batch::run(const std::vector<BatchItem>& inputs, const std::string& activity
   };
   const int status = for_each_graph(
       inputs, activity, [&](std::size_t index, LoadedGraph loaded, const Progress& progress) {
-        return [&, analysis = analyse(inputs[index].path, std::move(loaded.graph), progress)] {
-          write(analysis);
-        };
+        Analysis analysis = analyse(inputs[index].path, std::move(loaded.graph), progress);
+        std::string text = format_record(analysis.result, format, false);
+        return
+            [&, analysis = std::move(analysis), text = std::move(text)] { write(analysis, text); };
       });
   if (is_first) return status;
   if (details) details->commit();

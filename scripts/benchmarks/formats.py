@@ -8,7 +8,7 @@ from .harness import Bench, Run, header, peer_python, row
 EDGES = 2_000_000
 PEERS = ["networkit", "igraph", "graph-tool", "networkx"]
 # What each format is called, and the peers that read it.
-FORMATS = {
+FORMATS: dict[str, tuple[str, list[str]]] = {
     "numbers": ("edge list of numbers", PEERS),
     "gzip": ("the same in gzip", ["graph-tool", "networkx"]),
     "labels": ("edge list of addresses", PEERS),

@@ -49,12 +49,10 @@ def line_chart(title: str, x_label: str, y_label: str, curves: dict[str, Curve])
             line(curve, colour),
             text(LEFT + WIDTH / 2, TOP + 18 * (index + 1), name, f'fill="{colour}"'),
         ]
-        parts += [
-            '<circle cx="{:.1f}" cy="{:.1f}" r="2.5" fill="{}"/>'.format(*place(x, y), colour)
-            for x, y in curve
-        ]
+        for x, y in (place(*point) for point in curve):
+            parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="2.5" fill="{colour}"/>')
     return (
-        '<svg xmlns="http://www.w3.org/2000/svg" width="670" height="410" font-family="sans-serif" font-size="12">\n<rect width="670" height="410" fill="white"/>\n'
-        + "\n".join(parts)
-        + "\n</svg>\n"
+        '<svg xmlns="http://www.w3.org/2000/svg" width="670" height="410" '
+        'font-family="sans-serif" font-size="12">\n<rect width="670" height="410" '
+        'fill="white"/>\n' + "\n".join(parts) + "\n</svg>\n"
     )

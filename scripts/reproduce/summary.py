@@ -53,7 +53,8 @@ def block_model_paper(out: Path, missing: list[str]) -> list[str]:
     parts = ["## The block-model paper", "### Table I"]
     if routers != "hot":
         parts.append(
-            "HOT is missing, so this is the same method on the power grid, for which the paper has no figures."
+            "HOT is missing, so this is the same method on the power grid, for which the paper "
+            "has no figures."
         )
     parts += [
         ensemble_table(out / routers, TABLE_ONE if routers == "hot" else None),
@@ -72,9 +73,12 @@ def block_model_paper(out: Path, missing: list[str]) -> list[str]:
     parts += [
         table(["Fit", "Block sizes", "Log-likelihood", "The paper, on HOT"], rows),
         "### Figure 4",
-        f"The first panel of [the report]({routers}/report.html). It pools all samples, where the paper draws one. The paper finds that only the SBM misses the heavy tail.",
+        f"The first panel of [the report]({routers}/report.html). It pools all samples, where the "
+        "paper draws one. The paper finds that only the SBM misses the heavy tail.",
         "### Table II and Figure 5",
-        "The paper's LBNL graph cannot be had. Its method runs here on one of Cisco's directed host graphs, so the paper's rows show only how each sampler moves a figure. Our 2K sampler keeps direction, and Orbis does not.",
+        "The paper's LBNL graph cannot be had. Its method runs here on one of Cisco's directed "
+        "host graphs, so the paper's rows show only how each sampler moves a figure. Our 2K "
+        "sampler keeps direction, and Orbis does not.",
     ]
     if HOSTS in missing:
         return [*parts, f"Skipped: {HOSTS} is missing."]
@@ -121,10 +125,12 @@ def shattering_points(folder: Path, missing: list[str]) -> list[str]:
     return [
         "## The ShatterPlots paper",
         "### Figure 2",
-        "The paper draws Gnutella, a later snapshot of Oregon, and an author-to-paper graph that is not among our inputs. It finds that the giant leaps about where the diameter peaks.",
+        "The paper draws Gnutella, a later snapshot of Oregon, and an author-to-paper graph that "
+        "is not among our inputs. It finds that the giant leaps about where the diameter peaks.",
         table(["Graph", "Es", "The giant's leap / Es (paper: about 1)"], curves),
         "### Figure 3",
-        "[The six panels](shatterplots/figure3.html). The paper's web, blog, Amazon and author-to-paper graphs are left out.",
+        "[The six panels](shatterplots/figure3.html). The paper's web, blog, Amazon and "
+        "author-to-paper graphs are left out.",
         table(
             [
                 "Graph",
@@ -192,10 +198,14 @@ def costs(folder: Path, scales: list[str], figure7: str) -> list[str]:
     ]
     return [
         "### Figure 6",
-        f"![Figure 6](shatterplots/figure6.svg)\n\nThe paper plots seconds, and finds both starts linear, with the eigenvalue start up to 8 times faster. This counts {label}, which is the same on every machine; `make seconds` draws times. Our steps grow with the stage, so the stages that the eigenvalue start skips cost little.",
+        "![Figure 6](shatterplots/figure6.svg)\n\nThe paper plots seconds, and finds both starts "
+        f"linear, with the eigenvalue start up to 8 times faster. This counts {label}, which is "
+        "the same on every machine; `make seconds` draws times. Our steps grow with the stage, so"
+        " the stages that the eigenvalue start skips cost little.",
         table(["Edges", *STARTS, "Ratio (paper: up to 8)"], rows),
         "### Figure 7",
-        f"![Figure 7](shatterplots/figure7.svg)\n\nTheory puts the peak at N/2 = {int(figure7.split('-')[0]) // 2} edges.",
+        "![Figure 7](shatterplots/figure7.svg)\n\nTheory puts the peak at N/2 = "
+        f"{int(figure7.split('-')[0]) // 2} edges.",
         table(["Start", "Stages", "Es"], peaks),
     ]
 

@@ -2,10 +2,13 @@
 
 #include <hwy/contrib/sort/vqsort.h>
 
+#include <algorithm>
+
 namespace topoforge {
 
 void sort_keys(std::span<std::uint64_t> keys) {
-  if (keys.size() < 2) return;
+  // VQSort asks the system for a seed on each call.
+  if (keys.size() < 64) return std::sort(keys.begin(), keys.end());
   thread_local const hwy::Sorter sorter;
   sorter(keys.data(), keys.size(), hwy::SortAscending());
 }

@@ -19,7 +19,8 @@ std::string opening_of(std::string_view text) {
   std::string opening;
   while (!text.empty() && opening.size() < enough) {
     const std::string_view line = take_line(text);
-    if (!holds_no_data(line)) opening += lower_case(line.substr(0, enough));
+    const bool is_dot_comment = line.starts_with("//") || line.starts_with("/*");
+    if (!holds_no_data(line) && !is_dot_comment) opening += lower_case(line.substr(0, enough));
   }
   std::erase_if(opening, [](char byte) { return byte == ' ' || byte == '\t'; });
   return opening;

@@ -123,7 +123,7 @@ bool holds_no_data(std::string_view line) {
   if (is_comment(line)) return true;
   if (line.starts_with("```")) return line.find_first_of(" \t,;|") == none;
   for (; !line.empty(); line.remove_prefix(1)) {
-    if (line.starts_with("\"\"") && !line.starts_with("\"\"\"")) {
+    if (line.starts_with(R"("")") && !line.starts_with(R"(""")")) {
       line.remove_prefix(1);
     } else if (std::ranges::count(separators, line.front()) == 0) {
       return false;

@@ -81,8 +81,8 @@ double largest_eigenvalue(const Graph& graph) {
     if (step == next_check || step == most_steps || beta < tolerance) {
       const double value = matrix.largest_eigenvalue();
       if (step == most_steps || matrix.residual(value) <= tolerance * value) return value;
-      // A check costs the square of the steps so far.
-      next_check = step + 1 + step / 8 + step * step / 1000;
+      // A check costs the square of the steps so far, which is more than steps on a small graph.
+      next_check = step + (size < 1000 ? 6 : 1) + step / 8 + step * step / 1000;
     }
     current.swap(other);
     previous_norm = std::exchange(norm, beta);

@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <fstream>
 
 #include "support/catch.hpp"
@@ -6,6 +5,12 @@
 
 namespace topoforge::test {
 namespace {
+
+bool has_ns3() {
+  return Shell()
+             .run("c++ -std=c++20 -E -include ns3/simulator.h -xc++ /dev/null >/dev/null")
+             .status == 0;
+}
 
 /// The page's `sh` blocks as one script. Those that build or install are marked `shell` instead.
 std::string commands_of(const std::string& page) {
@@ -18,8 +23,7 @@ std::string commands_of(const std::string& page) {
       block += line + "\n";
       continue;
     }
-    if (is_in_block && block.find("-lns3") != std::string::npos &&
-        !std::filesystem::exists("/usr/include/ns3")) {
+    if (is_in_block && block.find("-lns3") != std::string::npos && !has_ns3()) {
       WARN("ns-3 is not installed, so its step of " << page << " is not run");
     } else if (is_in_block) {
       script += block;

@@ -52,7 +52,7 @@ TEST_CASE("each format is recognised by its content, with its names and its dire
               "\"a ]\" "
               "graphics [ id 1 ] ] node [ id 7 label \"&#252;&amp; & \" ] ]",
               "\xc3\xbc& & >a ]"},
-             {"graph [node [id 1 label \"x\"] node [id 2 label \"x\"] edge [source 1 target 2]]",
+             {R"(graph [node [id 1 label "x"] node [id 2 label "x"] edge [source 1 target 2]])",
               "1-2"},
              {graphml("<edge source='b' target='a'/>" + two_nodes, "directed"), "b>a"},
              {graphml(two_nodes + "<node id='c'/><edge source='a' target='b'/><edge source='b' "
@@ -116,7 +116,7 @@ TEST_CASE("damage in any format is refused with its line and cause") {
              {"7 @A (1) -> <9> =a r0\n9 @A (1) -> <7", "line 2: is cut short"},
              {"404: Not Found", "a failed download"},
              {"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n", "Git LFS"},
-             {"digraph { a -> b }", "a DOT graph"}}) {
+             {"// seed=1\ndigraph { a -> b }", "a DOT graph"}}) {
     CHECK(contains(refusal_of(text), cause));
   }
   const ReadOptions as_given{.format = InputFormat::metis};
