@@ -16,15 +16,16 @@
 namespace topoforge {
 namespace {
 
-enum class Key { other, graph, directed, node, edge, id, label, block, source, target };
+enum class Key { other, graph, directed, numbered, node, edge, id, label, block, source, target };
 
-constexpr Names<Key, 8> keys{{{"source", Key::source},
+constexpr Names<Key, 9> keys{{{"source", Key::source},
                               {"target", Key::target},
                               {"edge", Key::edge},
                               {"node", Key::node},
                               {"id", Key::id},
                               {"label", Key::label},
                               {"block", Key::block},
+                              {"numbered", Key::numbered},
                               {"directed", Key::directed}}};
 
 /// GML is nested lists of `key value` pairs, of which only three levels matter.
@@ -45,6 +46,7 @@ class GmlParser {
   }
 
   bool directed = false;
+  bool is_numbered = false;
 
  private:
   bool parse_pair(Declarations& found) {
@@ -96,6 +98,7 @@ class GmlParser {
     const bool is_string = value.starts_with('"');
     if (is_string) value = value.substr(1, value.size() - 2);
     if (open_lists_.back() == Key::graph) {
+      if (key == Key::numbered) is_numbered = true;
       if (key == Key::directed) directed = value != "0" && lower_case(value) != "false";
     } else if (open_lists_.back() != Key::other && key >= Key::id) {
       if (is_string) {
@@ -152,6 +155,7 @@ LoadedGraph read_gml(Input& input, const ReadOptions& options) {
                 .finish = [&](std::size_t slot) { graph.add(stretches[slot]); }});
   LoadedGraph loaded = std::move(graph).finish(options);
   loaded.graph.directed = parser.directed;
+  loaded.is_numbered = parser.is_numbered;
   return loaded;
 }
 

@@ -49,9 +49,9 @@ void note_isolated_nodes(const EdgeList& graph, std::string_view format, GraphSy
 }
 
 GraphSyntax edge_list_syntax(const EdgeList& graph, const WriteOptions& options) {
-  const bool is_numbered = options.labels == nullptr || options.labels_are_numbers;
   GraphSyntax syntax{
-      .head = format_header({graph.directed, graph.node_count, graph.edges.size(), is_numbered}) +
+      .head = format_header(
+                  {graph.directed, graph.node_count, graph.edges.size(), options.is_numbered()}) +
               comment(options, "#"),
       .names = spelt(options.labels, [](std::string_view label) { return label_field(label); })};
   if (options.labels == nullptr) return syntax;
@@ -87,12 +87,14 @@ GraphSyntax graphml_syntax(const EdgeList& graph, const WriteOptions& options) {
                                          blocks[node]);
   };
   return {
-      .head = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + comment(options, "<!--", " -->") +
-              "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n" +
-              (options.blocks.empty()
-                   ? ""
-                   : "<key id=\"block\" for=\"node\" attr.name=\"block\" attr.type=\"int\"/>\n") +
-              fmt::format("<graph edgedefault=\"{}directed\">\n", graph.directed ? "" : "un"),
+      .head =
+          "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + comment(options, "<!--", " -->") +
+          "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n" +
+          (options.blocks.empty()
+               ? ""
+               : "<key id=\"block\" for=\"node\" attr.name=\"block\" attr.type=\"int\"/>\n") +
+          fmt::format("<graph{} edgedefault=\"{}directed\">\n",
+                      options.is_numbered() ? " id=\"numbered\"" : "", graph.directed ? "" : "un"),
       .add_node = add_node,
       .edge = {"<edge source=\"", "\" target=\"", "\"/>\n"},
       .tail = "</graph>\n</graphml>\n",
@@ -109,9 +111,10 @@ GraphSyntax gml_syntax(const EdgeList& graph, const WriteOptions& options) {
     text += "  ]\n";
   };
   return {
-      .head = fmt::format("graph [\n{}  directed {:d}\n{}",
+      .head = fmt::format("graph [\n{}  directed {:d}\n{}{}",
                           options.origin.empty() ? "" : "  comment \"" + options.origin + "\"\n",
-                          graph.directed, options.is_multigraph ? "  multigraph 1\n" : ""),
+                          graph.directed, options.is_multigraph ? "  multigraph 1\n" : "",
+                          options.is_numbered() ? "  numbered 1\n" : ""),
       .add_node = add_node,
       .edge = {"  edge [\n    source ", "\n    target ", "\n  ]\n"},
       .tail = "]\n"};
@@ -169,8 +172,7 @@ GraphSyntax ns3_syntax(const EdgeList& graph, const WriteOptions& options) {
     if (are_plain) syntax.names = *options.labels;
     note_isolated_nodes(graph, format, syntax);
   }
-  if (options.labels != nullptr && !options.labels_are_numbers &&
-      syntax.names.size() < graph.node_count) {
+  if (!options.is_numbered() && syntax.names.size() < graph.node_count) {
     syntax.losses.push_back(
         fmt::format("{} has no place for these labels, so the nodes are numbered from 0", format));
   }

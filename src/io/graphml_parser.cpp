@@ -178,6 +178,7 @@ void GraphmlParser::open_graph(const Attributes& attributes, Element parent) {
   if (parent != Element::graphml) return;  // A group, whose members join the one graph.
   if (head_size_ > 0) throw LineError("a second graph begins; give each its own file");
   head_size_ = item_end_ = end_of_tag();
+  is_numbered_ = attributes["id"] == "numbered";
   is_directed_by_default_ = open_.back().has_arcs_by_default;
 }
 

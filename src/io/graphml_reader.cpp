@@ -58,6 +58,7 @@ class GraphmlReader {
     lead({}, true, pieces[0].found);
     LoadedGraph loaded = std::move(graph_).finish(options);
     if (loaded.graph.edges.empty()) loaded.graph.directed = leader_.is_directed_by_default();
+    loaded.is_numbered = leader_.is_numbered();
     return loaded;
   }
 

@@ -53,8 +53,8 @@ std::unique_ptr<TableSample> best_reading(const TableOpening& opening, const Rea
         most_plausible_reading(opening.lines, {.delimiter = blanks, .may_have_header = false});
     const auto is_edge = [](const TableSample::Row& row) { return row.fields.size() == 2; };
     if (std::ranges::all_of(as_written->edges(), is_edge)) return as_written;
-    return most_plausible_reading(opening.lines,
-                                  {.may_have_header = false});  // Saved again by a spreadsheet.
+    // A spreadsheet has saved it again.
+    return most_plausible_reading(opening.lines, {.may_have_header = false});
   }
   TableHints hints{options.delimiter, options.columns, true, !opening.declared.is_zeek_log};
   if (opening.declared.is_zeek_log && !hints.delimiter) hints.delimiter = '\t';

@@ -19,14 +19,17 @@ bool starts_with_spreadsheet_error(std::string_view line) {
          std::ranges::any_of(values, [&](const char* value) { return line.starts_with(value); });
 }
 
-/// nfdump ends its output with a title, a row of names and a row of six totals.
+constexpr std::ptrdiff_t summary_fields = 6;
+
+/// nfdump ends its output with a title, a row of names and a row of totals.
 bool is_flow_summary(std::string_view line) {
   constexpr std::size_t longest = 200;
   constexpr std::string_view separators = ",;\t";
   if (line.size() > longest) return false;
   line = line.substr(0, line.find_last_not_of(separators) + 1);
   if (line.find_first_not_of("0123456789,;\t") == std::string_view::npos) {
-    return std::ranges::count_if(line, [](char byte) { return byte < '0' || byte > '9'; }) == 5;
+    return std::ranges::count_if(line, [](char byte) { return byte < '0' || byte > '9'; }) ==
+           summary_fields - 1;
   }
   return line == "Summary" || line.starts_with("No match") ||
          (line.starts_with("flows") && line.ends_with("avg_bpp"));
@@ -124,7 +127,8 @@ void TablePiece::parse_record(std::string_view record, bool ends_file) {
     fields = typed_with_spaces(record);
   }
 
-  if (layout_.is_flow_log && layout_.usual_fields != 6 && is_flow_summary(record)) return;
+  if (layout_.is_flow_log && layout_.usual_fields != summary_fields && is_flow_summary(record))
+    return;
   if (fields.size() < needed) {
     throw LineError(fmt::format("{} has {}, but an edge needs {}", excerpt(record),
                                 counted(fields.size(), "field"), needed));

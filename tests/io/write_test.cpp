@@ -148,6 +148,10 @@ TEST_CASE("each format is spelt as its readers expect, and labels stay text") {
   CHECK(text_in(orbis) == "0 1\n");
   CHECK(text_in(inet) == "3 1\n0 0 0\n1 0 0\n2 0 0\n0 1 1\n");
   CHECK(read_text(text_in(inet)).graph.node_count == 3);
+  for (const OutputFormat format : {edge_list, graphml, gml}) {
+    CHECK(read_text(written(graph, "g", {.format = format})).is_numbered);
+    CHECK(!read_text(text_in(format)).is_numbered);
+  }
   Output nowhere("/dev/null");
   CHECK(write_graph(nowhere, graph, {.format = orbis, .labels = &labels}).size() == 3);
 }

@@ -32,6 +32,7 @@ class GraphmlParser {
   /// Whether the bytes so far end with a child of `<graph>`, or with the head.
   [[nodiscard]] bool is_between_items() const { return item_end_ == bytes_given_; }
   [[nodiscard]] bool is_directed_by_default() const { return is_directed_by_default_; }
+  [[nodiscard]] bool is_numbered() const { return is_numbered_; }
 
   enum class Element { other, graphml, key, graph, node, edge, hyperedge, data };
 
@@ -78,6 +79,7 @@ class GraphmlParser {
   /// Where the text of the open element goes, if it is wanted.
   std::string* text_ = nullptr;
   bool is_directed_by_default_ = false;
+  bool is_numbered_ = false;
 };
 
 }  // namespace topoforge

@@ -33,6 +33,9 @@ struct WriteOptions {
   std::span<const BlockId> blocks;
   /// Whether there may be loops and repeated edges.
   bool is_multigraph = false;
+
+  /// Whether the written names are a sample's own numbers, which readers are then told.
+  [[nodiscard]] bool is_numbered() const { return labels == nullptr || labels_are_numbers; }
 };
 
 /// Formats and compresses in parallel. Returns what the format could not hold, for the user to see.
