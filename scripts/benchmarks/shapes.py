@@ -84,4 +84,4 @@ def medium(bench: Bench) -> None:
 
 def large(bench: Bench) -> None:
     """Seconds for 10M edges"""
-    time_jobs(bench, 10_000_000, 60)
+    time_jobs(bench, 10_000_000, 100)
