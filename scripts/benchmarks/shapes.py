@@ -1,4 +1,4 @@
-"""Every job on graphs of extreme shapes, to find work that grows faster than it needs to."""
+"""The main jobs on graphs of extreme shapes, to find work that grows faster than it needs to."""
 
 import math
 import random
