@@ -7,10 +7,9 @@ namespace topoforge {
 
 PathSummary summarise_paths(const Graph& graph, std::size_t replicates, Seed seed) {
   std::size_t sources = 512;
-  constexpr NodeId too_many_for_the_cache = 100'000;
-  if (graph.node_count() > too_many_for_the_cache && replicates == 1) sources = 64;
+  const bool outgrows_cache = graph.node_count() > 100'000 && replicates == 1;
   // Where paths are long, each source costs a whole search of its own.
-  if (graph.node_count() > 20'000 && breadth_first_order(graph).depth > 100) {
+  if (outgrows_cache || (graph.node_count() > 20'000 && breadth_first_order(graph).depth > 100)) {
     sources = 64;
     replicates = 1;
   }
