@@ -61,15 +61,17 @@ class Round {
     });
   }
 
-  /// Swaps some spare edges with random others, which moves cycles to other classes.
+  /// Swaps some spare edges with random others, which moves cycles to other classes, and a few
+  /// edges of any kind.
   void stir() {
-    for (Count edge = 0; edge < is_spare_.size(); ++edge) {
-      if (!is_spare_[edge] || random_.below(2) == 0) continue;
-      const End first = 2 * edge + random_.below(2U);
+    const auto try_swap = [&](End first) {
       const End second = swapper_.random_peer(first, random_);
       if (swapper_.allows(first, second)) swapper_.swap(first, second);
+    };
+    for (Count edge = 0; edge < is_spare_.size(); ++edge) {
+      if (is_spare_[edge] && random_.below(2) == 1) try_swap(2 * edge + random_.below(2U));
     }
-    swapper_.randomise(1, random_);
+    for (int count = 0; count < 64; ++count) try_swap(random_.below(swapper_.end_count()));
   }
 
  private:

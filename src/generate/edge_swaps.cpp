@@ -92,33 +92,4 @@ std::vector<Count> EdgeSwapper::make_simple(Random& random) {
   return flaws;
 }
 
-void EdgeSwapper::randomise(std::size_t attempts, Random& random) {
-  if (edges_.empty()) return;
-  // An end keeps its class, so swaps can be drawn ahead. Each is a chain of cache misses, and
-  // each loop below fetches one link of that chain for a whole batch.
-  constexpr std::size_t batch = 64;
-  std::array<End, batch> firsts{};
-  std::array<const End*, batch> seconds{};
-  for (std::size_t done = 0; done < attempts; done += batch) {
-    for (End& first : firsts) prefetch(first = random.below(end_count()));
-    for (std::size_t index = 0; index < batch; ++index) {
-      const std::span<const End> peers = ends_by_class_[class_of(firsts[index])];
-      seconds[index] = &peers[random.below(peers.size())];
-      prefetch_line(seconds[index]);
-    }
-    for (const End* second : seconds) prefetch(*second);
-    for (std::size_t index = 0; index < batch; ++index) prefetch(firsts[index], *seconds[index]);
-    for (std::size_t index = 0; index < batch; ++index) {
-      if (allows(firsts[index], *seconds[index])) swap(firsts[index], *seconds[index]);
-    }
-
-    // No swap of two ends can reverse a directed triangle, but a rotation of three can.
-    if (!graph_.directed) continue;
-    const End first = random.below(end_count());
-    const std::array ends{first, random_peer(first, random), random_peer(first, random)};
-    if (ends[0] == ends[1] || ends[1] == ends[2] || ends[0] == ends[2]) continue;
-    if (rotate(ends) > 0) rotate(std::array{ends[2], ends[1], ends[0]});
-  }
-}
-
 }  // namespace topoforge

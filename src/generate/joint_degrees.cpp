@@ -4,6 +4,7 @@
 
 #include "topoforge/base/error.hpp"
 #include "topoforge/generate/edge_swaps.hpp"
+#include "topoforge/generate/rewiring.hpp"
 
 namespace topoforge {
 namespace {
@@ -98,14 +99,11 @@ EdgeList draw_with_joint_degrees(const Model& model, double swaps_per_edge, Seed
   Random random(seed);
   const Degrees degrees = simple_degrees(model.structure);
   EdgeList graph = construct(model, degrees, random);
-  EdgeSwapper swapper(graph, {degrees.out, degrees.in, model.directed ? 0 : graph.edges.size()});
-  if (!swapper.make_simple(random).empty()) {
+  const EndClasses classes{degrees.out, degrees.in, model.directed ? 0 : graph.edges.size()};
+  if (!EdgeSwapper(graph, classes).make_simple(random).empty()) {
     throw DataError("found no graph without loops that has the model's joint degrees");
   }
-  // A tiny graph refuses most swaps, and extra ones cost it nothing.
-  constexpr std::size_t least_edges = 100;
-  const auto edges = static_cast<double>(std::max(graph.edges.size(), least_edges));
-  swapper.randomise(static_cast<std::size_t>(swaps_per_edge * edges), random);
+  rewire_within_degrees(graph, degrees, swaps_per_edge, random());
   return graph;
 }
 

@@ -6,7 +6,9 @@
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
 #include "topoforge/generate/edge_set.hpp"
+#include "topoforge/generate/rewiring.hpp"
 #include "topoforge/graph/components.hpp"
+#include "topoforge/measure/triangles.hpp"
 
 namespace topoforge::test {
 namespace {
@@ -75,6 +77,23 @@ TEST_CASE("2k makes two triangles of six nodes of degree 2 one time in seven") {
     if (find_components(6, draw_with_joint_degrees(model, 2, seed).edges).count() == 2) ++split;
   }
   CHECK(split == Approx(1000).margin(4 * std::sqrt(7000 * 6 / 49.0)));
+}
+
+TEST_CASE("2k mixes a degree whose nodes are too many for one team") {
+  // A ring of 2,000 nodes, each tied to the next ten. A random graph of degree d has about
+  // (d - 1)^3 / 6 triangles, and one whose teams stayed apart would have many more.
+  for (const bool directed : {false, true}) {
+    EdgeList ring{2000, directed};
+    for (NodeId node = 0; node < ring.node_count; ++node) {
+      for (NodeId ahead = 1; ahead <= 10; ++ahead)
+        ring.edges.push_back({node, (node + ahead) % 2000});
+    }
+    const Model model = model_of(ring);
+    rewire_within_degrees(ring, count_degrees(ring), 20, 1);
+    CHECK(realises(ring, model));
+    CHECK(measure_clustering(Graph(without_direction(ring))).triangles ==
+          Approx(19 * 19 * 19 / 6.0).epsilon(0.1));
+  }
 }
 
 TEST_CASE("2k draws each realisation equally often") {

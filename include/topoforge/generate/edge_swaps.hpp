@@ -69,10 +69,6 @@ class EdgeSwapper {
   /// be such, and so nothing on success. It must come before any other change.
   std::vector<Count> make_simple(Random& random);
 
-  /// Tries random swaps on a simple graph, and makes those that leave it simple. A refused swap
-  /// counts as an attempt, which is what makes the outcome uniform.
-  void randomise(std::size_t attempts, Random& random);
-
  private:
   /// The edge of an end with another node there.
   [[nodiscard]] Edge with_node(End end, NodeId node) const {
