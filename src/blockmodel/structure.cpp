@@ -5,6 +5,7 @@
 
 #include "topoforge/base/statistics.hpp"
 #include "topoforge/graph/components.hpp"
+#include "topoforge/graph/level_search.hpp"
 #include "topoforge/measure/cores.hpp"
 #include "topoforge/measure/degrees.hpp"
 #include "topoforge/measure/path_summary.hpp"
@@ -54,14 +55,9 @@ std::vector<Count> colour_components(const Graph& undirected) {
 /// Adds `mark` to the sides of the nodes that can be reached from `start`.
 void mark_reachable(const Adjacency& adjacency, NodeId start, Count mark,
                     std::vector<Count>& sides) {
-  std::vector<NodeId> queue{start};
-  sides[start] |= mark;
-  for (std::size_t head = 0; head < queue.size(); ++head) {
-    for (const NodeId neighbour : adjacency[queue[head]]) {
-      if ((std::exchange(sides[neighbour], sides[neighbour] | mark) & mark) == 0)
-        queue.push_back(neighbour);
-    }
-  }
+  LevelSearch search(adjacency);
+  search.spread(start);
+  for (const NodeId node : search.met()) sides[node] |= mark;
 }
 
 /// Marks who reaches, and who is reached from, the node that most paths can pass through.

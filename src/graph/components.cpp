@@ -1,6 +1,7 @@
 #include "topoforge/graph/components.hpp"
 
 #include "topoforge/base/parallel.hpp"
+#include "topoforge/graph/level_search.hpp"
 #include "topoforge/graph/union_find.hpp"
 
 namespace topoforge {
@@ -51,33 +52,13 @@ std::vector<NodeId> keep_largest_component(EdgeList& list, const Components& com
 
 BreadthFirstOrder breadth_first_order(const Graph& graph) {
   BreadthFirstOrder order;
-  Buffer<NodeId>& queue = order.components.values;
-  queue.resize(std::size_t{graph.node_count()} + 1);  // The branch-free append writes one ahead.
-  std::vector<std::uint8_t> unseen(graph.node_count(), 1);
-  Count tail = 0;
-  const auto meet = [&](std::span<const NodeId> nodes) {
-    for (const NodeId node : nodes) {
-      queue[tail] = node;
-      tail += std::exchange(unseen[node], 0);
-    }
-  };
-
+  LevelSearch search(graph.out(), graph.directed() ? &graph.in() : nullptr);
   for (NodeId root = 0; root < graph.node_count(); ++root) {
-    if (unseen[root] == 0) continue;
-    Count head = tail;
-    meet({&root, 1});
-    Count levels = 0;
-    for (; head < tail; ++levels) {
-      for (const Count level_end = tail; head < level_end; ++head) {
-        meet(graph.out()[queue[head]]);
-        if (graph.directed()) meet(graph.in()[queue[head]]);
-      }
-    }
-    order.components.starts.push_back(tail);
-    order.depths.push_back(levels - 1);
-    order.depth = std::max(order.depth, levels - 1);
+    if (search.has_met(root)) continue;
+    order.depths.push_back(search.spread(root));
+    order.components.starts.push_back(static_cast<Count>(search.met().size()));
   }
-  queue.pop_back();
+  order.components.values.assign(search.met().begin(), search.met().end());
   return order;
 }
 

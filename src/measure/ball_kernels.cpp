@@ -161,9 +161,10 @@ RoundTotals commit(const BallRows& rows, std::span<const NodeId> grown, double r
   std::uint8_t* now = rows.now;
   const std::uint8_t* next = rows.next;
   std::uint8_t* listed = rows.listed;
+  const double worth = rows.worth;
   RoundTotals totals;
   for (const NodeId node : grown) {
-    const double gain = growth<Kind>(now + node * width, next + node * width);
+    const double gain = worth * growth<Kind>(now + node * width, next + node * width);
     Row<Kind>(next + node * width).store(now + node * width);
     listed[node] = 0;
     reach[node].reached += gain;

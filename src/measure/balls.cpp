@@ -14,6 +14,15 @@ constexpr std::size_t push_cost = 4;
 
 }  // namespace
 
+void Reach::add(const Reach& other) {
+  for (std::size_t hops = 1; hops < other.pairs_at.size(); ++hops)
+    add_pairs(hops, other.pairs_at[hops]);
+  for (std::size_t node = 0; node < nodes.size(); ++node) {
+    nodes[node].reached += other.nodes[node].reached;
+    nodes[node].distance_sum += other.nodes[node].distance_sum;
+  }
+}
+
 Balls::Balls(const Graph& graph, Sketch sketch)
     : graph_(graph),
       sketch_(sketch),
@@ -46,8 +55,8 @@ void Balls::mark(NodeId node, std::size_t byte, std::uint8_t value) {
   frontier_[frontier_size_++] = node;
 }
 
-void Balls::grow(Reach& reach, std::span<const double> weights) {
-  const BallRows rows{&graph_, now_.data(), next_.data(), ceiling_.data(), listed_.data()};
+void Balls::grow(Reach& reach, std::span<const double> weights, double worth) {
+  const BallRows rows{&graph_, now_.data(), next_.data(), ceiling_.data(), listed_.data(), worth};
   RoundTotals totals;
   for (const NodeId node : std::span(frontier_).first(frontier_size_)) {
     totals.arcs += graph_.in().size_of(node);
@@ -62,8 +71,7 @@ void Balls::grow(Reach& reach, std::span<const double> weights) {
                                static_cast<double>(radius), weights, reach.nodes.data());
     }
     if (frontier_size_ == 0) break;
-    if (reach.pairs_at.size() == radius) reach.pairs_at.push_back(0);
-    reach.pairs_at[radius] += totals.pairs;
+    reach.add_pairs(radius, totals.pairs);
   }
   is_clear_ = false;
 }

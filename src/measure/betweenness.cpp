@@ -202,7 +202,7 @@ TopBetweenness top_betweenness(const Graph& graph, Seed seed) {
 
   const std::size_t part_size = wide_lanes * divide_up(sources.size(), wide_lanes * most_parts);
   Buffer<double> total(graph.arc_count(), 0);
-  const bool is_small_world = breadth_first_order(graph).depth < 4 * wide_lanes;
+  const bool is_small_world = breadth_first_order(graph).depth() < 4 * wide_lanes;
   bool overflows = false;
   const auto load_part = [&](std::size_t part) {
     Buffer<double> loads(graph.arc_count(), 0);

@@ -1,153 +1,162 @@
 #include "topoforge/measure/deep_search.hpp"
 
-#include <array>
+#include <numeric>
 #include <utility>
+
+#include "topoforge/graph/level_search.hpp"
+#include "topoforge/measure/folded_component.hpp"
 
 namespace topoforge {
 namespace {
 
-/// Trees are walked for this many sources at once, which fill the narrowest vector register.
-constexpr std::size_t lanes = 4;
-using Hops = std::array<Count, lanes>;
+/// A path down a tree with the same sources below all of its nodes, together with the branches off
+/// it that hold none. Any source is either above all of it, or at or below its foot.
+struct Limb {
+  /// The piece that it hangs from.
+  Count upper;
+  Count length = 0;
+};
 
-/// A component under new numbers: first its 2-core, or one node of a tree, and then the other
-/// nodes, each after its parent.
-struct FoldedComponent {
-  /// Leaves each node's new number in `place_of`.
-  FoldedComponent(const Adjacency& adjacency, std::span<const NodeId> component,
-                  std::span<NodeId> place_of) {
-    const auto size = static_cast<Count>(component.size());
-    for (Count index = 0; index < size; ++index) place_of[component[index]] = index;
-    struct Left {
-      Count degree = 0;
-      /// The exclusive or of the neighbours that are left, which for a leaf is its parent.
-      Count neighbours = 0;
-    };
-    std::vector<Left> left(size);
-    for (Count index = 0; index < size; ++index) {
-      left[index].degree = adjacency.size_of(component[index]);
-      for (const NodeId other : adjacency[component[index]])
-        left[index].neighbours ^= place_of[other];
-    }
+/// At `hops` from where a view is taken there are `change` more nodes than a hop nearer. A bare
+/// path is thus two steps, however long it is.
+struct Step {
+  Count view;
+  Count hops;
+  int change;
+};
 
-    nodes.resize(size);
-    Count first_peeled = size;
-    for (Count start = size; start-- > 0;) {
-      for (Count leaf = start; leaf >= start && left[leaf].degree == 1;
-           leaf = left[leaf].neighbours) {
-        nodes[--first_peeled] = leaf;
-        left[leaf].degree = no_node;
-        --left[left[leaf].neighbours].degree;
-        left[left[leaf].neighbours].neighbours ^= leaf;
+/// The trees cut into pieces. Piece i of the core is core node i with the branches at it that hold
+/// no source, and has one view. The other pieces are limbs, with a view from above and one from
+/// the foot.
+class Pieces {
+ public:
+  Pieces(const FoldedComponent& folded, std::span<const Count> sources_below)
+      : core_size_(static_cast<Count>(folded.core.size())), spots_(folded.nodes.size()) {
+    for (Count node = 0; node < core_size_; ++node) spots_[node] = {node, 0, 0};
+    for (std::size_t node = core_size_; node < spots_.size(); ++node) {
+      const NodeId parent = folded.parent[node];
+      Spot spot = spots_[parent];
+      if (sources_below[node] == 0) {
+        ++spot.aside;
+      } else {
+        if (parent < core_size_ || sources_below[parent] != sources_below[node]) {
+          limbs.push_back({spot.piece});
+          spot = {static_cast<Count>(core_size_ + limbs.size() - 1), 0, 0};
+        }
+        limbs[spot.piece - core_size_].length = ++spot.along;
       }
+      spots_[node] = spot;
     }
-    for (Count index = 0, place = 0; index < size; ++index) {
-      if (left[index].degree != no_node) nodes[place++] = index;
-    }
+    list_steps();
+  }
 
-    for (Count place = 0; place < size; ++place) place_of[component[nodes[place]]] = place;
-    parent.resize(size);
-    for (Count place = first_peeled; place < size; ++place) {
-      parent[place] = place_of[component[left[nodes[place]].neighbours]];
-    }
-    for (NodeId& node : nodes) node = component[node];
-    for (const NodeId node : std::span(nodes).first(first_peeled)) {
-      for (const NodeId other : adjacency[node]) {
-        if (place_of[other] < first_peeled) core.values.push_back(place_of[other]);
+  [[nodiscard]] Count piece_of(NodeId node) const { return spots_[node].piece; }
+
+  std::vector<Limb> limbs;
+  /// Those of the core's pieces, without the core nodes themselves.
+  Buffer<Step> core_steps;
+  /// For limb i, the view from above is entry 2i, and the one from its foot the next.
+  Groups<Step> limb_steps;
+
+ private:
+  /// A node lies `aside` hops off the node that is `along` hops down its limb.
+  struct Spot {
+    Count piece;
+    Count along;
+    Count aside;
+  };
+
+  template <class Visit>
+  void for_each_sighting(const Visit& visit) const {
+    for (const auto [piece, along, aside] : std::span(spots_).subspan(core_size_)) {
+      if (piece < core_size_) {
+        visit(piece, aside);
+        continue;
       }
-
-      core.starts.push_back(static_cast<Count>(core.values.size()));
+      const Count limb = piece - core_size_;
+      visit(core_size_ + 2 * limb, along + aside);
+      visit(core_size_ + 2 * limb + 1, limbs[limb].length - along + aside);
     }
   }
 
-  /// The former numbers.
-  Buffer<NodeId> nodes;
+  void list_steps() {
+    // Each view has a count for each distance, and a 0 after the last.
+    Buffer<std::size_t> starts(core_size_ + 2 * limbs.size() + 1, 0);
+    for_each_sighting([&](Count view, Count hops) {
+      starts[view + 1] = std::max<std::size_t>(starts[view + 1], hops + 2);
+    });
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    Buffer<int> counts(starts.back(), 0);
+    for_each_sighting([&](Count view, Count hops) { ++counts[starts[view] + hops]; });
 
-  Adjacency core;
-  /// Of the nodes outside the core.
-  Buffer<NodeId> parent;
+    for (Count view = 0; view + 1 < starts.size(); ++view) {
+      Buffer<Step>& steps = view < core_size_ ? core_steps : limb_steps.values;
+      int nearer = 0;
+      for (Count hops = 0; hops < starts[view + 1] - starts[view]; ++hops) {
+        const int here = counts[starts[view] + hops];
+        if (here != nearer) steps.push_back({view, hops, here - nearer});
+        nearer = here;
+      }
+      if (view >= core_size_) limb_steps.starts.push_back(static_cast<Count>(steps.size()));
+    }
+  }
+
+  Count core_size_;
+  Buffer<Spot> spots_;
 };
 
 class Searcher {
  public:
-  explicit Searcher(const FoldedComponent& folded)
-      : pairs_at(folded.nodes.size()),
+  Searcher(const FoldedComponent& folded, const Pieces& pieces)
+      : changes(folded.nodes.size() + 1, 0),
         distance_sums(folded.nodes.size(), 0),
-        folded_(folded),
-        hops_(folded.nodes.size(), Hops{}),
-        leads_to_source_(folded.nodes.size(), 0),
-        queue_(folded.core.size() + 1),
-        unseen_(folded.core.size()) {}
+        pieces_(pieces),
+        core_size_(folded.core.size()),
+        search_(folded.core),
+        hops_(core_size_ + pieces.limbs.size()) {}
 
-  void search_from(std::span<const NodeId> sources) {
-    const std::size_t core_size = folded_.core.size();
-    for (std::size_t lane = 0; lane < sources.size(); ++lane) {
-      NodeId root = sources[lane];
-      Count hops = 0;
-      for (; root >= core_size; root = folded_.parent[root], ++hops) {
-        leads_to_source_[root] |= static_cast<std::uint8_t>(1U << lane);
-      }
-      search_core(root, hops, lane);
+  void search_from(NodeId source) {
+    std::fill(hops_.begin() + static_cast<std::ptrdiff_t>(core_size_), hops_.end(), no_node);
+    Count piece = pieces_.piece_of(source);
+    Count climbed = 0;
+    while (piece >= core_size_) {
+      const std::size_t limb = piece - core_size_;
+      for (const Step step : pieces_.limb_steps[2 * limb + 1]) take(step, climbed);
+      hops_[piece] = climbed;
+      climbed += pieces_.limbs[limb].length;
+      piece = pieces_.limbs[limb].upper;
     }
-    for (std::size_t node = core_size; node < hops_.size(); ++node) {
-      Hops own = hops_[folded_.parent[node]];
-      for (Count& hops : own) ++hops;
-      if (const unsigned toward = std::exchange(leads_to_source_[node], 0); toward != 0) {
-        for (std::size_t lane = 0; lane < lanes; ++lane) own[lane] -= 2 * (toward >> lane & 1);
-      }
-      hops_[node] = own;
-    }
-    std::uint64_t* const counts = pairs_at.data();
-    std::uint64_t* const sums = distance_sums.data();
-    const std::span<const Hops> rows = hops_;
-    for (std::size_t node = 0; node < rows.size(); ++node) {
-      const Hops own = rows[node];
-      std::uint64_t sum = 0;
-      for (std::size_t lane = 0; lane < lanes && lane < sources.size(); ++lane) {
-        ++counts[own[lane]];
-        sum += own[lane];
-      }
-      sums[node] += sum;
+
+    search_.forget();
+    search_.spread(piece, [&](Count hops, std::span<const NodeId> level) {
+      for (const NodeId node : level) hops_[node] = climbed + hops;
+      changes[climbed + hops] += std::ssize(level);
+      changes[climbed + hops + 1] -= std::ssize(level);
+    });
+    for (const Step step : pieces_.core_steps) take(step, hops_[step.view]);
+    for (std::size_t node = 0; node < core_size_; ++node) distance_sums[node] += hops_[node];
+
+    for (std::size_t limb = 0; limb < pieces_.limbs.size(); ++limb) {
+      if (hops_[core_size_ + limb] != no_node) continue;
+      const auto [upper, length] = pieces_.limbs[limb];
+      for (const Step step : pieces_.limb_steps[2 * limb]) take(step, hops_[upper]);
+      hops_[core_size_ + limb] = hops_[upper] + length;
     }
   }
 
-  std::vector<std::uint64_t> pairs_at;
+  /// How many more pairs lie at each distance than at the one before.
+  Buffer<std::int64_t> changes;
+  /// Filled in only for the core.
   Buffer<std::uint64_t> distance_sums;
 
  private:
-  void search_core(NodeId root, Count hops, std::size_t lane) {
-    constexpr std::size_t lookahead = 8;
-    std::ranges::fill(unseen_, 1);
+  void take(Step step, Count hops_to_view) { changes[hops_to_view + step.hops] += step.change; }
 
-    const Count* starts = folded_.core.starts.data();
-    const NodeId* neighbours = folded_.core.values.data();
-    std::uint8_t* unseen = unseen_.data();
-    NodeId* queue = queue_.data();
-    Hops* hops_of = hops_.data();
-    unseen[queue[0] = root] = 0;
-    for (std::size_t head = 0, tail = 1; head < tail; ++hops) {
-      for (const std::size_t level_end = tail; head < level_end; ++head) {
-        const NodeId node = queue[head];
-        if (head + 2 * lookahead < tail) {
-          prefetch_line(&starts[queue[head + 2 * lookahead]]);
-          prefetch_line(&neighbours[starts[queue[head + lookahead]]]);
-          prefetch_line(&hops_of[queue[head + lookahead]]);
-        }
-        hops_of[node][lane] = hops;
-        for (Count arc = starts[node], end = starts[node + 1]; arc < end; ++arc) {
-          tail += std::exchange(unseen[queue[tail] = neighbours[arc]], 0);
-        }
-      }
-    }
-  }
-
-  const FoldedComponent& folded_;
-  Buffer<Hops> hops_;
-  /// A bit for each lane whose source lies at or below the node.
-  Buffer<std::uint8_t> leads_to_source_;
-  /// The branch-free append writes one ahead.
-  Buffer<NodeId> queue_;
-  Buffer<std::uint8_t> unseen_;
+  const Pieces& pieces_;
+  std::size_t core_size_;
+  LevelSearch search_;
+  /// From the source to each core node, and then to each limb's foot.
+  Buffer<Count> hops_;
 };
 
 }  // namespace
@@ -156,23 +165,29 @@ void search_deep_component(const Graph& graph, std::span<const NodeId> component
                            std::span<const NodeId> sources, double weight,
                            std::span<NodeId> scratch, Reach& reach) {
   const FoldedComponent folded(graph.out(), component, scratch);
-  std::vector<NodeId> places;
-  for (const NodeId source : sources) places.push_back(scratch[source]);
-  Searcher searcher(folded);
-  for (std::size_t first = 0; first < places.size(); first += lanes) {
-    searcher.search_from(std::span(places).subspan(first, std::min(lanes, places.size() - first)));
+  Buffer<Count> sources_below(component.size(), 0);
+  for (const NodeId source : sources) ++sources_below[scratch[source]];
+  for (std::size_t node = component.size(); node-- > folded.core.size();) {
+    sources_below[folded.parent[node]] += sources_below[node];
   }
+  const Pieces pieces(folded, sources_below);
+  Searcher searcher(folded, pieces);
+  for (const NodeId source : sources) searcher.search_from(scratch[source]);
 
-  for (std::size_t place = 0; place < folded.nodes.size(); ++place) {
-    NodeReach& node = reach.nodes[folded.nodes[place]];
-    node.reached += static_cast<double>(sources.size());
-    node.distance_sum += static_cast<double>(searcher.distance_sums[place]);
+  Buffer<std::uint64_t>& sums = searcher.distance_sums;
+  for (std::size_t node = 0; node < component.size(); ++node) {
+    if (node >= folded.core.size()) {
+      sums[node] =
+          sums[folded.parent[node]] + sources.size() - 2 * std::size_t{sources_below[node]};
+    }
+    NodeReach& own = reach.nodes[folded.nodes[node]];
+    own.reached += static_cast<double>(sources.size());
+    own.distance_sum += static_cast<double>(sums[node]);
   }
   for (const NodeId source : sources) --reach.nodes[source].reached;
-  while (searcher.pairs_at.back() == 0) searcher.pairs_at.pop_back();
-  reach.pairs_at.resize(std::max(reach.pairs_at.size(), searcher.pairs_at.size()));
-  for (std::size_t hops = 1; hops < searcher.pairs_at.size(); ++hops) {
-    reach.pairs_at[hops] += weight * static_cast<double>(searcher.pairs_at[hops]);
+  std::int64_t pairs = searcher.changes[0];
+  for (std::size_t hops = 1; (pairs += searcher.changes[hops]) > 0; ++hops) {
+    reach.add_pairs(hops, weight * static_cast<double>(pairs));
   }
 }
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <vector>
 
+#include "topoforge/measure/degrees.hpp"
+
 namespace topoforge {
 namespace {
 
@@ -47,6 +49,9 @@ double largest_eigenvalue(const Graph& graph) {
   const std::size_t most_steps =
       std::clamp<std::size_t>(2'000'000'000 / (graph.arc_count() + size), 300, 2000);
 
+  // The estimate rises toward the eigenvalue, which on a long path is next to this.
+  const double ceiling = max_degree(graph);
+
   // A positive start cannot miss the leading eigenvector, whose entries are not negative.
   // The vectors are kept unscaled, with their norms beside them, which saves a pass a step.
   Buffer<double> current(size, 1);
@@ -80,7 +85,9 @@ double largest_eigenvalue(const Graph& graph) {
 
     if (step == next_check || step == most_steps || beta < tolerance) {
       const double value = matrix.largest_eigenvalue();
-      if (step == most_steps || matrix.residual(value) <= tolerance * value) return value;
+      // The residual overstates the error, and the gap to the ceiling need not.
+      const double error_bound = std::min(matrix.residual(value), 10 * (ceiling - value));
+      if (step == most_steps || error_bound <= tolerance * value) return value;
       // A check costs the square of the steps so far, which is more than steps on a small graph.
       next_check = step + (size < 1000 ? 6 : 1) + step / 8 + step * step / 1000;
     }

@@ -6,10 +6,11 @@
 namespace topoforge {
 
 PathSummary summarise_paths(const Graph& graph, std::size_t replicates, Seed seed) {
+  const BreadthFirstOrder order = breadth_first_order(graph);
   std::size_t sources = 512;
   const bool outgrows_cache = graph.node_count() > 100'000 && replicates == 1;
   // Where paths are long, each source costs a whole search of its own.
-  if (outgrows_cache || (graph.node_count() > 20'000 && breadth_first_order(graph).depth > 100)) {
+  if (outgrows_cache || (graph.node_count() > 20'000 && order.depth() > 100)) {
     sources = 64;
     replicates = 1;
   }
@@ -18,7 +19,7 @@ PathSummary summarise_paths(const Graph& graph, std::size_t replicates, Seed see
   const DistanceMethod method =
       graph.node_count() <= exact_nodes ? DistanceMethod::exact : DistanceMethod::sampled;
   const Distances distances = measure_distances(
-      graph, {.method = method, .seed = seed, .replicates = replicates, .sources = sources});
+      graph, order, {.method = method, .seed = seed, .replicates = replicates, .sources = sources});
   return {distances.mean_path_length, distances.closeness};
 }
 

@@ -22,12 +22,13 @@ constexpr std::size_t sources_per_component = 64;
 constexpr double least_prominence = 1.05;
 
 Stage measure_stage(const Stages& stages, std::size_t edges, DistanceOptions distances) {
-  const auto [graph, starts, names] = stages.graph(edges);
+  const auto [graph, order, names] = stages.graph(edges);
+  const Buffer<Count>& starts = order.components.starts;
   distances.names = names;
   Stage stage{
       .edges = edges,
       .nodes = graph.node_count(),
-      .effective_diameter = measure_distances(graph, distances).counts.effective_diameter()};
+      .effective_diameter = measure_distances(graph, order, distances).counts.effective_diameter()};
   for (std::size_t component = 0; component + 1 < starts.size(); ++component) {
     const std::size_t size = starts[component + 1] - starts[component];
     const std::size_t ends =
@@ -47,7 +48,8 @@ ShatterRun run_once(const EdgeList& simple, std::size_t first_stage, DistanceMet
   const DistanceOptions distances{.method = method,
                                   .seed = derive_seed(seed, 1),
                                   .replicates = 1,
-                                  .sources = sources_per_component};
+                                  .sources = sources_per_component,
+                                  .wants_closeness = false};
   ShatterRun run;
   search_peak(stages.edge_count(), first_stage, [&](std::size_t edges) {
     return run.curve.emplace_back(measure_stage(stages, edges, distances)).effective_diameter;

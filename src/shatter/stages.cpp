@@ -1,46 +1,85 @@
 #include "topoforge/shatter/stages.hpp"
 
+#include <numeric>
+
 #include "topoforge/base/random.hpp"
-#include "topoforge/graph/components.hpp"
 #include "topoforge/graph/union_find.hpp"
 
 namespace topoforge {
 
 Stages::Stages(const EdgeList& simple, Seed seed)
-    : node_count_(simple.node_count), edges_(simple.edges) {
+    : edges_(simple.edges), first_times_(simple.node_count) {
   Random(seed).shuffle(edges_);
-  Buffer<NodeId> new_id(simple.node_count, no_node);
-  NodeId touched = 0;
-  const auto renumber = [&](NodeId& node) {
-    if (new_id[node] == no_node) new_id[node] = touched++;
-    node = new_id[node];
-  };
-  for (Edge& edge : edges_) {
-    renumber(edge.source);
-    renumber(edge.target);
+  arcs_ =
+      group_by_key<Arc>(edges_.size(), simple.node_count, [&](std::size_t time, const auto& emit) {
+        const auto [source, target] = edges_[time];
+        emit(source, Arc{target, static_cast<Count>(time)});
+        emit(target, Arc{source, static_cast<Count>(time)});
+      });
+  for (NodeId node = 0; node < simple.node_count; ++node) {
+    first_times_[node] = arcs_.size_of(node) > 0 ? arcs_[node].front().time : no_node;
   }
 }
 
+// One search both numbers the nodes and writes their lists.
 StageGraph Stages::graph(std::size_t count) const {
-  NodeId nodes = 0;
-  for (const Edge edge : edges(count)) nodes = std::max({nodes, edge.source + 1, edge.target + 1});
-  Groups<NodeId> order = breadth_first_order(Graph(nodes, edges(count), false)).components;
-  Buffer<NodeId> place_of(nodes);
-  for (NodeId place = 0; place < nodes; ++place) place_of[order.values[place]] = place;
-  Buffer<Edge> renamed(count);
-  std::ranges::transform(edges(count), renamed.begin(), [&](Edge edge) {
-    return Edge{place_of[edge.source], place_of[edge.target]};
-  });
-  return {Graph(nodes, renamed, false), std::move(order.starts), std::move(order.values)};
+  constexpr std::size_t lookahead = 4;
+  Buffer<NodeId> roots(arcs_.size() + 1);  // The branch-free appends write one ahead.
+  Count nodes = 0;
+  for (NodeId node = 0; node < arcs_.size(); ++node) {
+    roots[nodes] = node;
+    nodes += Count{first_times_[node] < count};
+  }
+  roots.resize(nodes);
+
+  Buffer<NodeId> place_of(arcs_.size(), no_node);
+  Buffer<NodeId> queue(std::size_t{nodes} + 1);
+  Adjacency lists;
+  lists.starts.resize(queue.size());
+  lists.values.resize(2 * count);
+  Count tail = 0;
+  Count written = 0;
+  const auto list_neighbours = [&](Count place) {
+    if (place + 2 * lookahead < tail) {
+      prefetch_line(&arcs_.starts[queue[place + 2 * lookahead]]);
+      prefetch_line(arcs_[queue[place + lookahead]].data());
+    }
+    for (const auto [neighbour, time] : arcs_[queue[place]]) {
+      if (time >= count) break;
+      const NodeId number = std::min(place_of[neighbour], tail);
+      lists.values[written++] = place_of[queue[tail] = neighbour] = number;
+      tail += Count{number == tail};
+    }
+    lists.starts[place + 1] = written;
+  };
+
+  BreadthFirstOrder order;
+  for (std::size_t index = 0; index < roots.size(); ++index) {
+    const NodeId root = roots[index];
+    if (place_of[root] != no_node) continue;
+    Count head = tail++;
+    place_of[queue[head] = root] = head;
+    Count levels = 0;
+    for (; head < tail; ++levels) {
+      for (const Count level_end = tail; head < level_end; ++head) list_neighbours(head);
+    }
+    order.components.starts.push_back(tail);
+    order.depths.push_back(levels - 1);
+  }
+  queue.pop_back();
+  order.components.values = std::move(roots);
+  std::iota(order.components.values.begin(), order.components.values.end(), 0);
+  return {Graph(std::move(lists)), std::move(order), std::move(queue)};
 }
 
 std::size_t Stages::giant_leap() const {
-  UnionFind sets(node_count_);
-  Buffer<Count> sizes(node_count_, 1);
+  const auto nodes = static_cast<NodeId>(arcs_.size());
+  UnionFind sets(nodes);
+  Buffer<Count> sizes(nodes, 1);
   Count giant = 1;
   Count largest_leap = 0;
   std::size_t stage = 0;
-  for (std::size_t index = 0; index < edges_.size(); ++index) {
+  for (std::size_t index = 0; index < edges_.size() && giant + largest_leap < nodes; ++index) {
     const NodeId first = sets.find(edges_[index].source);
     const NodeId second = sets.find(edges_[index].target);
     if (!sets.join(first, second)) continue;

@@ -4,7 +4,9 @@
 #include "support/graphs.hpp"
 #include "topoforge/generate/classic.hpp"
 #include "topoforge/graph/components.hpp"
+#include "topoforge/graph/level_search.hpp"
 #include "topoforge/measure/deep_search.hpp"
+#include "topoforge/measure/exact_search.hpp"
 
 namespace topoforge::test {
 namespace {
@@ -44,6 +46,13 @@ Distances floyd_warshall(const EdgeList& graph) {
   return distances;
 }
 
+void check_equal(const Reach& found, const Reach& expected) {
+  CHECK(found.pairs_at == expected.pairs_at);
+  CHECK(std::ranges::equal(found.nodes, expected.nodes, [](NodeReach one, NodeReach other) {
+    return one.reached == other.reached && one.distance_sum == other.distance_sum;
+  }));
+}
+
 }  // namespace
 
 TEST_CASE("the effective diameter of a path of ten nodes is 6.5, or 7 hops") {
@@ -69,6 +78,49 @@ TEST_CASE("multi-source BFS equals Floyd-Warshall on every instruction set") {
       CHECK(found.closeness == Approx(expected.closeness).epsilon(1e-12));
     });
   }
+}
+
+TEST_CASE("exact distances with twins folded equal those of a search from every node") {
+  Random random(5);
+  // Clients of one or two servers, in classes of many sizes, beside two small components.
+  EdgeList list = random_graph(300, 600, false, random);
+  list.node_count = 5000;
+  for (NodeId client = 300; client < 4900; ++client) {
+    const NodeId server = random.below(1 + random.below(300U));
+    list.edges.push_back({server, client});
+    if (client % 3 == 0) list.edges.push_back({(server + 1 + random.below(2U)) % 300, client});
+  }
+  for (NodeId leaf = 4902; leaf < 4990; ++leaf) list.edges.push_back({4900 + leaf % 2, leaf});
+  simplify(list);
+  const Graph graph(list);
+  const BreadthFirstOrder order = breadth_first_order(graph);
+  const ExactSearch search(graph, order);
+  CHECK(search.work() < 5 * wide_batch_work(graph, order.depth()));
+
+  Reach expected(graph.node_count());
+  LevelSearch plain(graph.out());
+  for (NodeId node = 0; node < graph.node_count(); ++node, plain.forget()) {
+    plain.spread(node, [&](Count hops, std::span<const NodeId> level) {
+      const auto size = static_cast<double>(hops > 0 ? level.size() : 0);
+      expected.add_pairs(hops, size);
+      expected.nodes[node].reached += size;
+      expected.nodes[node].distance_sum += size * hops;
+    });
+  }
+  check_equal(search.run({}), expected);
+}
+
+TEST_CASE("pairs are counted rightly when small components get few sources") {
+  Random random(6);
+  const EdgeList graph = random_graph(900, 430, false, random);
+  const DistanceCounts truth = floyd_warshall(graph).counts;
+  const Distances found = measure_distances(Graph(graph), {.method = DistanceMethod::sampled,
+                                                           .replicates = 200,
+                                                           .sources = 8,
+                                                           .wants_closeness = false});
+  CHECK(found.counts.pairs() == Approx(truth.pairs()));
+  CHECK(found.counts.mean() == Approx(truth.mean()).epsilon(0.01));
+  CHECK(found.counts.effective_diameter() == Approx(truth.effective_diameter()).epsilon(0.02));
 }
 
 TEST_CASE("sampled BFS and ANF come close to Floyd-Warshall, and within their stated errors") {
@@ -110,15 +162,12 @@ TEST_CASE("searching only the 2-core finds what growing balls does") {
     for (std::size_t index = 0; index < components.size(); ++index) {
       std::vector<NodeId> sources(components[index].begin(), components[index].end());
       random.shuffle(sources);
-      sources.resize(std::min<std::size_t>(sources.size(), 1 + round % 11));
+      sources.resize(std::min<std::size_t>(sources.size(), 1 + round % 64));
       for (std::size_t lane = 0; lane < sources.size(); ++lane) balls.mark_bit(sources[lane], lane);
       search_deep_component(graph, components[index], sources, 1, scratch, found);
     }
     balls.grow(expected);
-    CHECK(found.pairs_at == expected.pairs_at);
-    CHECK(std::ranges::equal(found.nodes, expected.nodes, [](NodeReach one, NodeReach other) {
-      return one.reached == other.reached && one.distance_sum == other.distance_sum;
-    }));
+    check_equal(found, expected);
   }
 }
 

@@ -133,6 +133,7 @@ TEST_CASE("betweenness survives more shortest paths than a double can count") {
 TEST_CASE("the eigenvalue is right where the spectral gap is tiny") {
   const auto of_path = [](double nodes) { return 2 * std::cos(std::numbers::pi / (nodes + 1)); };
   CHECK(largest_eigenvalue(Graph(path_graph(3000))) == Approx(of_path(3000)).epsilon(1e-8));
+  CHECK(largest_eigenvalue(Graph(path_graph(200'000))) == Approx(of_path(200'000)).epsilon(1e-8));
   CHECK(largest_eigenvalue(Graph(square_grid(150))) == Approx(2 * of_path(150)).epsilon(1e-8));
 }
 

@@ -7,6 +7,7 @@
 #include "topoforge/shatter/patterns.hpp"
 #include "topoforge/shatter/peak_search.hpp"
 #include "topoforge/shatter/permutation_test.hpp"
+#include "topoforge/shatter/stages.hpp"
 
 namespace topoforge::test {
 namespace {
@@ -24,6 +25,32 @@ std::pair<double, double> ratios_of(const ShatterResult& result) {
 }
 
 }  // namespace
+
+TEST_CASE("each stage adds one edge to the one before, and knows its own components") {
+  Random random(3);
+  for (int round = 0; round < 30; ++round) {
+    const EdgeList whole = any_graph(25, false, random);
+    const Stages stages(whole, random());
+    EdgeList earlier;
+    for (std::size_t count = 1; count <= whole.edges.size(); ++count) {
+      const auto [graph, order, names] = stages.graph(count);
+      EdgeList stage{whole.node_count};
+      for (NodeId node = 0; node < graph.node_count(); ++node) {
+        REQUIRE(graph.out().size_of(node) > 0);
+        for (const NodeId other : graph.out()[node])
+          stage.edges.push_back({names[node], names[other]});
+      }
+      REQUIRE(simplify(stage).repeats == count);
+      REQUIRE(stage.edges.size() == count);
+      REQUIRE(std::ranges::includes(stage.edges, earlier.edges));
+      const BreadthFirstOrder searched = breadth_first_order(graph);
+      REQUIRE((order.components.starts == searched.components.starts));
+      REQUIRE(order.depths == searched.depths);
+      earlier = std::move(stage);
+    }
+    CHECK((earlier.edges == whole.edges));
+  }
+}
 
 TEST_CASE("the search finds a peak before or after its start, in few stages") {
   for (const double peak : {40.0, 7000.0, 612'345.0}) {

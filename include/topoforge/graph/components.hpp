@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -31,10 +32,10 @@ std::vector<NodeId> keep_largest_component(EdgeList& list, const Components& com
 struct BreadthFirstOrder {
   /// Each weak component's nodes as a search from its lowest node meets them.
   Groups<NodeId> components;
-  /// The most levels that a search took, which is at least half the diameter if undirected.
-  Count depth = 0;
-  /// The same for each component.
+  /// The most hops that each search went, which is at least half the diameter if undirected.
   std::vector<Count> depths;
+
+  [[nodiscard]] Count depth() const { return depths.empty() ? 0 : std::ranges::max(depths); }
 };
 
 /// O(n + m).

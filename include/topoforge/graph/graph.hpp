@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 
 #include "topoforge/base/groups.hpp"
 #include "topoforge/graph/edge_list.hpp"
@@ -17,6 +18,8 @@ class Graph {
   /// O(n + m), parallel.
   Graph(NodeId node_count, std::span<const Edge> edges, bool directed);
   explicit Graph(const EdgeList& list) : Graph(list.node_count, list.edges, list.directed) {}
+  /// Undirected, from lists that have each edge at both of its ends.
+  explicit Graph(Adjacency symmetric) : directed_(false), out_(std::move(symmetric)) {}
 
   [[nodiscard]] bool directed() const { return directed_; }
   [[nodiscard]] NodeId node_count() const { return static_cast<NodeId>(out_.size()); }

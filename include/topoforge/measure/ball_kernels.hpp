@@ -25,6 +25,13 @@ constexpr std::size_t row_bytes(Sketch sketch) {
   return sketch == Sketch::bits64 ? 8 : widest_row;
 }
 
+constexpr std::size_t lanes_of(Sketch sketch) {
+  return 8 * row_bytes(sketch);
+}
+constexpr Sketch sketch_for(std::size_t sources) {
+  return sources <= lanes_of(Sketch::bits64) ? Sketch::bits64 : Sketch::bits512;
+}
+
 struct NodeReach {
   double reached = 0;
   double distance_sum = 0;
@@ -39,6 +46,8 @@ struct BallRows {
   const std::uint8_t* ceiling;
   /// Set for the nodes that push() has listed in this round.
   std::uint8_t* listed;
+  /// How many nodes each marked one stands for.
+  double worth;
 };
 
 struct RoundTotals {

@@ -12,6 +12,12 @@ namespace topoforge {
 struct Reach {
   explicit Reach(NodeId node_count) : nodes(node_count) {}
 
+  void add_pairs(std::size_t hops, double pairs) {
+    if (pairs_at.size() <= hops) pairs_at.resize(hops + 1);
+    pairs_at[hops] += pairs;
+  }
+  void add(const Reach& other);
+
   /// The weighted number of ordered pairs at each distance; entry 0 is unused.
   std::vector<double> pairs_at{0};
   /// For each node, the marked nodes that it reaches.
@@ -31,8 +37,9 @@ class Balls {
   void mark_hash(NodeId node, std::uint64_t hash);
 
   /// Grows the balls until none changes, and then removes all marks. `weights` is empty, or holds
-  /// for each node the number of pairs that one marked node in its ball stands for.
-  void grow(Reach& reach, std::span<const double> weights = {});
+  /// for each node the number of pairs that one marked node in its ball stands for. A marked node
+  /// counts as `worth` nodes.
+  void grow(Reach& reach, std::span<const double> weights = {}, double worth = 1);
 
  private:
   void mark(NodeId node, std::size_t byte, std::uint8_t value);

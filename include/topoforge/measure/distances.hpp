@@ -2,7 +2,7 @@
 
 #include "topoforge/base/named.hpp"
 #include "topoforge/base/progress.hpp"
-#include "topoforge/graph/graph.hpp"
+#include "topoforge/graph/components.hpp"
 #include "topoforge/measure/distance_counts.hpp"
 
 namespace topoforge {
@@ -30,6 +30,8 @@ struct DistanceOptions {
   std::size_t replicates = 0;
   /// Sampled nodes for each component and replicate, up to 512. 0 chooses by the graph's size.
   std::size_t sources = 0;
+  /// Without it, small components are sampled more sparsely, and a sampled closeness is undefined.
+  bool wants_closeness = true;
   Progress progress;
 };
 
@@ -53,5 +55,8 @@ struct Distances {
 
 /// Distances along the arcs, in a graph that need not be connected.
 Distances measure_distances(const Graph& graph, const DistanceOptions& options);
+/// The same, for a caller that has the graph's breadth-first order already.
+Distances measure_distances(const Graph& graph, const BreadthFirstOrder& order,
+                            const DistanceOptions& options);
 
 }  // namespace topoforge

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "topoforge/graph/edge_list.hpp"
-#include "topoforge/graph/graph.hpp"
+#include "topoforge/graph/components.hpp"
 
 namespace topoforge {
 
@@ -9,9 +8,8 @@ namespace topoforge {
 /// through it stays in the cache.
 struct StageGraph {
   Graph graph;
-  /// Where each component begins, and then the end.
-  Buffer<Count> component_starts;
-  /// Each node's id in Stages::edges(), which is the same in all stages.
+  BreadthFirstOrder order;
+  /// Each node's id in the whole graph.
   Buffer<NodeId> names;
 };
 
@@ -23,19 +21,24 @@ class Stages {
 
   [[nodiscard]] std::size_t edge_count() const { return edges_.size(); }
 
-  /// The first `count` edges. Nodes are numbered as the edges first touch them, so a stage has no
-  /// isolated nodes and a node keeps its id in all stages.
-  [[nodiscard]] std::span<const Edge> edges(std::size_t count) const {
-    return std::span(edges_).first(count);
-  }
+  /// The first `count` edges and the nodes that they touch. O(n + count).
   [[nodiscard]] StageGraph graph(std::size_t count) const;
 
   /// How many edges are in when one of them adds most nodes to the largest component.
   [[nodiscard]] std::size_t giant_leap() const;
 
  private:
-  NodeId node_count_;
+  struct Arc {
+    NodeId neighbour;
+    /// The edge's place in the order.
+    Count time;
+  };
+
   Buffer<Edge> edges_;
+  /// Each node's arcs in the order of insertion, so that a stage has a prefix of each list.
+  Groups<Arc> arcs_;
+  /// The time of each node's first arc.
+  Buffer<Count> first_times_;
 };
 
 }  // namespace topoforge

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "topoforge/base/random.hpp"
+#include "topoforge/graph/components.hpp"
+#include "topoforge/measure/balls.hpp"
+
+namespace topoforge {
+
+struct NodeHash {
+  Seed seed;
+  /// Each node's name, if that is not its id.
+  std::span<const NodeId> names;
+
+  std::uint64_t operator()(NodeId node) const {
+    return derive_seed(seed, names.empty() ? node : names[node]);
+  }
+};
+
+struct Sampling {
+  /// For each component, up to 512. Those of lowest hash are taken, so that they change as little
+  /// as they can while a graph grows.
+  std::size_t sources;
+  NodeHash hash;
+  /// Gives fewer to the components that hold few of the pairs. The pairs are then counted at least
+  /// as precisely as in a connected graph, but closeness is not.
+  bool spares_small_components = false;
+};
+
+/// What searches from a sample find, scaled up to all pairs.
+Reach search_from_sample(const Graph& graph, const BreadthFirstOrder& order,
+                         const Sampling& sampling);
+
+/// The sources that it takes of these nodes.
+void draw_sources(std::span<const NodeId> nodes, std::size_t count, const NodeHash& hash,
+                  std::vector<NodeId>& sources);
+
+}  // namespace topoforge
