@@ -43,35 +43,34 @@ BlockCounts::BlockCounts(const Objective& objective, const UnitGraph& graph,
       nodes_.add(node_class, block, count);
       score_ += objective.alike(count);
     }
-    block_terms_.push_back(objective.block(totals_[block]));
-    score_ += objective.within(blocks.inner[block]) + block_terms_.back();
+    degree_priors_.push_back(objective.degree_prior(totals_[block]));
+    score_ += objective.within(blocks.inner[block]) + objective.block(totals_[block]);
   }
 }
 
 double BlockCounts::leave_gain(const Mover& mover) const {
   const Objective& terms = *objective_;
   const BlockId home = mover.home;
-  double gain = terms.block(totals_[home] - mover.totals) - block_terms_[home];
+  const Totals rest = totals_[home] - mover.totals;
+  double gain =
+      terms.degree_prior(rest) - degree_priors_[home] - terms.weight_rise(rest, mover.totals);
   for (const auto [node_class, count] : mover.classes) {
-    const Count before = nodes_(node_class, home);
-    gain += terms.alike(before - count) - terms.alike(before);
+    gain -= terms.alike_rise(nodes_(node_class, home) - count, count);
   }
   Count to_home = 0;
   for (const auto [end, count] : mover.links) {
-    const bool is_home = ends_.owner(end) == home;
-    const Count before = edges_(end, home);
-    to_home += is_home ? count : 0;
-    gain += terms.between(before - (is_home ? 0 : count)) - terms.between(before);
+    const Count leaving = ends_.owner(end) == home ? 0 : count;
+    to_home += count - leaving;
+    gain -= terms.rise(edges_(end, home) - leaving, leaving);
   }
-  const Count inner = edges_(ends_.make(home, 0), home);
   const Count lost = mover.inner + to_home * (2 / ends_.sides());
-  return gain + terms.within(inner - lost) - terms.within(inner);
+  return gain - terms.within_rise(edges_(ends_.make(home, 0), home) - lost, lost);
 }
 
 double BlockCounts::join_gain(const Mover& mover, BlockId block) const {
   const Objective& terms = *objective_;
-  double gain =
-      terms.block(totals_[block] + mover.totals) - block_terms_[block] + class_gain(mover, block);
+  double gain = terms.degree_prior(totals_[block] + mover.totals) - degree_priors_[block] +
+                terms.weight_rise(totals_[block], mover.totals) + class_gain(mover, block);
   std::array<Count, 2> to_home{};
   std::array<Count, 2> to_block{};
   for (const auto [end, count] : mover.links) {
@@ -80,19 +79,18 @@ double BlockCounts::join_gain(const Mover& mover, BlockId block) const {
     } else if (ends_.owner(end) == block) {
       to_block[ends_.side(end)] = count;
     } else {
-      const Count before = edges_(end, block);
-      gain += terms.between(before + count) - terms.between(before);
+      gain += terms.rise(edges_(end, block), count);
     }
   }
   for (Count side = 0; side < ends_.sides(); ++side) {
     // The mover's own edges to the block left this cell when it left its home.
     const Count before =
         edges_(ends_.make(mover.home, side), block) - to_block[ends_.other_side(side)];
-    gain += terms.between(before + to_home[side]) - terms.between(before);
+    gain += terms.rise(before, to_home[side]);
   }
   const Count inner = edges_(ends_.make(block, 0), block);
   const Count won = mover.inner + to_block[0] + to_block[ends_.other_side(0)];
-  return gain + terms.within(inner + won) - terms.within(inner);
+  return gain + terms.within_rise(inner, won);
 }
 
 UnitGraph BlockCounts::block_graph() const {
@@ -132,8 +130,8 @@ void BlockCounts::move(const Mover& mover, BlockId block, double gain) {
   }
   totals_[home] = totals_[home] - mover.totals;
   totals_[block] = totals_[block] + mover.totals;
-  block_terms_[home] = objective_->block(totals_[home]);
-  block_terms_[block] = objective_->block(totals_[block]);
+  degree_priors_[home] = objective_->degree_prior(totals_[home]);
+  degree_priors_[block] = objective_->degree_prior(totals_[block]);
   score_ += gain;
 }
 

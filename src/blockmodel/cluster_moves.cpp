@@ -1,6 +1,7 @@
 #include "topoforge/blockmodel/cluster_moves.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "topoforge/blockmodel/sweeps.hpp"
@@ -13,66 +14,89 @@ namespace {
 class Clustering {
  public:
   Clustering(const UnitGraph& graph, const Partition& blocks)
-      : graph_(graph),
-        blocks_(blocks),
-        cluster_of_(Partition::singletons(graph.size()).block_of),
-        volume_(graph.size()),
-        is_alone_(graph.size(), 1) {
-    std::ranges::transform(graph.totals, volume_.begin(), &Totals::ends);
-  }
-
-  void visit(Count unit, TallySheet& sheet, Random& random) {
-    if (is_alone_[unit] == 0) return;
-    const Count elsewhere = graph_.size();
-    sheet.start(std::size_t{elsewhere} + 1);
-    sheet.add(graph_.arcs[unit], [&, block = blocks_.block_of[unit]](Count end) {
-      const Count other = graph_.ends.owner(end);
-      return blocks_.block_of[other] == block ? cluster_of_[other] : elsewhere;
-    });
-    double best_tie = 0;
-    for (const auto [cluster, count] : sheet.finish()) {
-      const double tie = cluster == elsewhere ? 0 : count * (1 + random.unit()) / volume_[cluster];
-      if (tie <= best_tie) continue;
-      best_tie = tie;
-      cluster_of_[unit] = cluster;
+      : graph_(graph), units_(graph.size()) {
+    for (Count unit = 0; unit < graph.size(); ++unit) {
+      units_[unit] = {blocks.block_of[unit], unit, static_cast<float>(graph.totals[unit].ends()),
+                      0};
     }
-    if (cluster_of_[unit] == unit) return;
-    volume_[cluster_of_[unit]] += volume_[unit];
-    is_alone_[cluster_of_[unit]] = 0;
   }
 
-  Partition finish() && { return Partition::from_labels(std::move(cluster_of_)); }
+  /// Visits the units of one block in the order given.
+  void visit_all(std::span<const Count> members, Random& random) {
+    std::vector<Count> near;
+    for (std::size_t place = 0; place < members.size(); ++place) {
+      if (graph_.outgrows_cache()) prefetch_walk(graph_, members, place, units_.data());
+      visit(members[place], near, random);
+    }
+  }
+
+  [[nodiscard]] Partition partition() const {
+    std::vector<Count> labels(units_.size());
+    std::ranges::transform(units_, labels.begin(), &Unit::cluster);
+    return Partition::from_labels(std::move(labels));
+  }
 
  private:
+  /// All in one cache line. A cluster is numbered by its first unit, which holds its figures.
+  struct Unit {
+    BlockId block;
+    Count cluster;
+    /// Negated once another unit has joined it.
+    float volume;
+    /// The edges to it from the unit that is being visited.
+    Count tie;
+  };
+
+  void visit(Count unit, std::vector<Count>& near, Random& random) {
+    Unit& own = units_[unit];
+    if (own.volume < 0) return;
+    near.clear();
+    for (const auto [end, count] : graph_.arcs[unit]) {
+      const Unit& other = units_[graph_.ends.owner(end)];
+      if (other.block != own.block) continue;
+      near.push_back(other.cluster);
+      units_[other.cluster].tie += count;
+    }
+    double best_tie = 0;
+    Count best = unit;
+    for (const Count number : near) {
+      Unit& cluster = units_[number];
+      const double tie = cluster.tie * (1 + random.unit()) / std::abs(cluster.volume);
+      cluster.tie = 0;
+      best = tie > best_tie ? number : best;
+      best_tie = std::max(best_tie, tie);
+    }
+    if (best == unit) return;
+    own.cluster = best;
+    units_[best].volume = -(std::abs(units_[best].volume) + own.volume);
+  }
+
   const UnitGraph& graph_;
-  const Partition& blocks_;
-  std::vector<Count> cluster_of_;
-  std::vector<double> volume_;
-  std::vector<std::uint8_t> is_alone_;
+  Buffer<Unit> units_;
 };
 
 Partition cluster_within_blocks(const UnitGraph& graph, const Partition& blocks, Random& random) {
   Groups<Count> members = group_indices(blocks.block_of, blocks.blocks);
   Clustering clustering(graph, blocks);
-  std::vector<TallySheet> sheets(thread_count());
+
   const Seed seed = random();
   const std::size_t per_chunk =
       1 + (std::size_t{blocks.blocks} << 13) / (graph.arcs.values.size() + 1);
   parallel_chunks(blocks.blocks, per_chunk, [&](std::size_t begin, std::size_t end) {
-    TallySheet& sheet = sheets[thread_index()];
     for (std::size_t block = begin; block < end; ++block) {
       Random own_random(derive_seed(seed, block));
       own_random.shuffle(members[block]);
-      for (const Count unit : members[block]) clustering.visit(unit, sheet, own_random);
+      clustering.visit_all(members[block], own_random);
     }
   });
-  return std::move(clustering).finish();
+  return clustering.partition();
 }
 
 }  // namespace
 
 void sweep_clusters(const UnitGraph& graph, BlockState& state, double temperature,
                     std::size_t levels, Random& random) {
+  if (state.partition.blocks < 2) return;
   // Only the coarsest graph so far is kept, with the cluster that each unit has ended up in.
   std::optional<UnitGraph> coarse;
   Partition cluster_of = Partition::singletons(graph.size());

@@ -87,7 +87,8 @@ FittedModel build_model(const EdgeList& graph, const Partition& partition, Model
   const Degrees simple_degrees = count_degrees(simple);
   const Degrees degrees = is_multigraph ? count_degrees(graph) : simple_degrees;
 
-  Structure structure = measure_structure(simple, partition);
+  const Components components = find_components(simple.node_count, simple.edges);
+  Structure structure = measure_structure(simple, components, partition);
 
   Groups<NodeId> blocks = group_indices(partition.block_of, partition.blocks);
   parallel_for(blocks.size(), [&](std::size_t block) {
@@ -98,15 +99,14 @@ FittedModel build_model(const EdgeList& graph, const Partition& partition, Model
     });
   });
 
-  Model model{
-      .kind = kind,
-      .directed = graph.directed,
-      .nodes = graph.node_count,
-      .edges = static_cast<Count>(graph.edges.size()),
-      .components = static_cast<Count>(find_components(graph.node_count, graph.edges).count()),
-      .block_edges = count_edges_between(graph, partition.block_of, partition.block_of),
-      .degrees = runs_of(blocks, degrees),
-      .joint_degrees = count_edges_between(simple, simple_degrees.out, simple_degrees.in)};
+  Model model{.kind = kind,
+              .directed = graph.directed,
+              .nodes = graph.node_count,
+              .edges = static_cast<Count>(graph.edges.size()),
+              .components = static_cast<Count>(components.count()),
+              .block_edges = count_edges_between(graph, partition.block_of, partition.block_of),
+              .degrees = runs_of(blocks, degrees),
+              .joint_degrees = count_edges_between(simple, simple_degrees.out, simple_degrees.in)};
   for (BlockId block = 0; block < blocks.size(); ++block) {
     model.block_sizes.push_back(blocks.size_of(block));
   }

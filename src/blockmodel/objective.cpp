@@ -37,6 +37,20 @@ double Objective::beyond_table(Count value) const {
   return (value + 0.5) * log - value + half_log_two_pi + 1 / (12.0 * value);  // Stirling
 }
 
+double Objective::rise_beyond_table(Count value, Count more) const {
+  if (more == 0) return 0;
+  if (more > value / 1024) return between(value + more) - between(value);
+  // The slope in the middle, and the first term of its curvature. This takes one logarithm for
+  // two, and loses no digits by subtraction.
+  const double count = more;
+  if (criterion_ == Criterion::likelihood) {
+    const double middle = value + count / 2;
+    return count * (std::log(middle) + 1 - count * count / (24 * middle * middle));
+  }
+  const double middle = value + (count + 1) / 2;
+  return count * (std::log(middle) - (count * count - 1) / (24 * middle * middle));
+}
+
 double Objective::degree_prior(const Totals& totals) const {
   if (!partitions_) return 0;
   const auto log_partitions = [&](Count ends) {

@@ -94,7 +94,7 @@ Targets measure_targets(const Graph& giant, const Graph& undirected) {
   targets.assortativity = std::isnan(assortativity) ? 0 : assortativity;
   targets.clustering = clustering_of(undirected, triangles).mean_local;
   const std::size_t replicates = std::clamp<std::size_t>(1'000'000 / giant.arc_count(), 1, 4);
-  const PathSummary paths = summarise_paths(giant, replicates, 0);
+  const PathSummary paths = summarise_paths(giant, breadth_first_order(giant), replicates, 0);
   targets.mean_path_length = paths.mean_path_length;
   targets.closeness = paths.closeness;
   return targets;
@@ -161,8 +161,8 @@ void count_links(const EdgeList& simple, Structure& structure) {
 
 }  // namespace
 
-Structure measure_structure(const EdgeList& simple, const Partition& partition) {
-  const Components components = find_components(simple.node_count, simple.edges);
+Structure measure_structure(const EdgeList& simple, const Components& components,
+                            const Partition& partition) {
   Structure structure;
   assign_groups(simple, partition, components, structure);
   count_links(simple, structure);

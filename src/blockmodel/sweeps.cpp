@@ -63,6 +63,13 @@ class SizeGains {
   std::vector<Block> blocks_;
 };
 
+BlockId block_after_walk(const UnitGraph& graph, const Partition& partition, Count unit,
+                         std::size_t hops, Random& random) {
+  if (graph.arcs.size_of(unit) == 0) return random.below(partition.blocks);
+  for (; hops > 0; --hops) unit = graph.ends.owner(random.pick(graph.arcs[unit]).key);
+  return partition.block_of[unit];
+}
+
 struct Proposal {
   Count unit;
   BlockId block;
@@ -91,6 +98,10 @@ class alignas(64) Proposer {
     proposals.clear();
     base_unit_ = no_node;
     for (Count unit = begin; unit < end; ++unit) {
+      if (const Count ahead = unit + 4;
+          graph_.outgrows_cache() && ahead < end && rests[ahead] == 0) {
+        prefetch_neighbours(graph_, ahead, state_.partition.block_of.data());
+      }
       if (rests[unit] > 0) {
         --rests[unit];
         continue;
@@ -121,12 +132,15 @@ class alignas(64) Proposer {
 
   Choice try_nearby(Count unit, const Mover& mover, Random& random) const {
     Choice best{mover.home, never, 0};
-    std::array<BlockId, nearby_candidates> tried{};
-    tried.fill(mover.home);
-    for (BlockId& slot : tried) {
-      const BlockId block = nearby_block(graph_, state_.partition, unit, random);
-      if (std::ranges::count(tried, block) > 0) continue;
-      slot = block;
+    // All are drawn first, so that their cache misses overlap.
+    std::array<BlockId, nearby_candidates> blocks{};
+    for (std::size_t index = 0; index < blocks.size(); ++index) {
+      blocks[index] = block_after_walk(graph_, state_.partition, unit, 1 + index % 2, random);
+    }
+    for (std::size_t index = 0; index < blocks.size(); ++index) {
+      const BlockId block = blocks[index];
+      if (block == mover.home || std::ranges::count(std::span(blocks).first(index), block) > 0)
+        continue;
       const Choice choice{block, state_.counts.join_gain(mover, block),
                           temperature_ * random.pick(noise_)};
       if (choice.join_gain + choice.noise > best.join_gain + best.noise) best = choice;
@@ -181,12 +195,7 @@ class alignas(64) Proposer {
 
 BlockId nearby_block(const UnitGraph& graph, const Partition& partition, Count unit,
                      Random& random) {
-  if (graph.arcs.size_of(unit) == 0) return random.below(partition.blocks);
-  const auto neighbour_of = [&](Count from) {
-    return graph.ends.owner(random.pick(graph.arcs[from]).key);
-  };
-  const Count neighbour = neighbour_of(unit);
-  return partition.block_of[random.below(2) == 0 ? neighbour : neighbour_of(neighbour)];
+  return block_after_walk(graph, partition, unit, 1 + random.below(2U), random);
 }
 
 Sweeper::Sweeper(const UnitGraph& graph, Candidates candidates)
@@ -227,7 +236,12 @@ std::size_t Sweeper::sweep(BlockState& state, double temperature, Random& random
                                         Random(derive_seed(seed, chunk)), proposals[index]);
     });
     for (const auto& chosen : std::span(proposals).first(count)) {
-      for (const auto [unit, block, threshold] : chosen) {
+      for (std::size_t place = 0; place < chosen.size(); ++place) {
+        if (graph_.outgrows_cache() && place + 4 < chosen.size()) {
+          prefetch_line(graph_.arcs[chosen[place + 4].unit].data());
+          prefetch_neighbours(graph_, chosen[place + 2].unit, state.partition.block_of.data());
+        }
+        const auto [unit, block, threshold] = chosen[place];
         const Mover mover = mover_of(graph_, state.partition, unit, sheet);
         if (counts.would_empty(mover)) continue;
         const double gain = counts.leave_gain(mover) + counts.join_gain(mover, block);

@@ -91,11 +91,22 @@ UnitGraph contract(const UnitGraph& graph, const Partition& partition) {
   coarse.arcs =
       tally_groups(partition.blocks, graph.arcs.values.size(), [&](TallySheet& sheet, Count block) {
         sheet.start(key_limit);
-        for (const Count unit : members[block]) {
+        Count inner = 0;
+        Totals totals;
+        for (Count place = members.starts[block]; place < members.starts[block + 1]; ++place) {
+          if (graph.outgrows_cache()) {
+            prefetch_walk(graph, members.values, place, partition.block_of.data());
+            const Count ahead = members.values[std::min(place + 8, graph.size() - 1)];
+            prefetch_line(&graph.inner[ahead]);
+            prefetch_line(&graph.totals[ahead]);
+          }
+          const Count unit = members.values[place];
           add_links(sheet, graph, partition, unit);
-          coarse.inner[block] += graph.inner[unit];
-          coarse.totals[block] = coarse.totals[block] + graph.totals[unit];
+          inner += graph.inner[unit];
+          totals = totals + graph.totals[unit];
         }
+        coarse.inner[block] = inner;
+        coarse.totals[block] = totals;
         const std::span<Tally> links = sheet.finish();
         std::size_t kept = 0;
         for (const Tally link : links) {
@@ -104,13 +115,18 @@ UnitGraph contract(const UnitGraph& graph, const Partition& partition) {
         }
         return links.first(kept);
       });
-  coarse.classes = tally_groups(partition.blocks, graph.classes.values.size(),
-                                [&](TallySheet& sheet, Count block) {
-                                  sheet.start(graph.class_count);
-                                  for (const Count unit : members[block])
-                                    sheet.add(graph.classes[unit], std::identity());
-                                  return sheet.finish();
-                                });
+  coarse.classes = tally_groups(
+      partition.blocks, graph.classes.values.size(), [&](TallySheet& sheet, Count block) {
+        sheet.start(graph.class_count);
+        for (Count place = members.starts[block]; place < members.starts[block + 1]; ++place) {
+          if (graph.outgrows_cache() && place + 16 < graph.size()) {
+            prefetch_line(&graph.classes.starts[members.values[place + 16]]);
+            prefetch_line(graph.classes[members.values[place + 8]].data());
+          }
+          sheet.add(graph.classes[members.values[place]], std::identity());
+        }
+        return sheet.finish();
+      });
   return coarse;
 }
 

@@ -38,55 +38,77 @@ void EdgeSwapper::swap(End first, End second) {
   present_.insert(new_second);
 }
 
-int EdgeSwapper::rotate(std::span<const End> ends) {
+int EdgeSwapper::swap_counting_flaws(End first, End second) {
+  const std::array swapped{with_node(first, node_at(second)), with_node(second, node_at(first))};
   int change = 0;
-  for (const End end : ends) {
+  for (const End end : {first, second}) {
     present_.erase(edges_[end / 2]);
     change -= is_flawed(edges_[end / 2]) ? 1 : 0;
   }
-  const NodeId first_node = node_at(ends.front());
-  for (std::size_t index = 0; index < ends.size(); ++index) {
-    const NodeId node = index + 1 < ends.size() ? node_at(ends[index + 1]) : first_node;
-    const Edge edge = edges_[ends[index] / 2] = with_node(ends[index], node);
+  edges_[first / 2] = swapped[0];
+  edges_[second / 2] = swapped[1];
+  for (const Edge edge : swapped)
     change += !present_.insert(edge) || edge.source == edge.target ? 1 : 0;
-  }
   return change;
 }
 
-bool EdgeSwapper::is_flaw(Count edge) {
-  present_.erase(edges_[edge]);
-  return !present_.insert(edges_[edge]) || edges_[edge].source == edges_[edge].target;
+bool EdgeSwapper::is_flaw(Count edge) const {
+  return edges_[edge].source == edges_[edge].target || present_.is_repeated(edges_[edge]);
+}
+
+void EdgeSwapper::try_to_mend(std::span<const Count> flaws, double share_beside, Random& random,
+                              std::vector<Count>& left) {
+  // An end keeps its class, so the swaps can be drawn ahead and their cache misses overlapped.
+  std::array<End, mending_batch> firsts{};
+  std::array<End, mending_batch> seconds{};
+  for (const Count edge : flaws) prefetch(2 * edge);
+  for (std::size_t index = 0; index < flaws.size(); ++index) {
+    End& first = firsts[index] = 2 * flaws[index] + random.below(2U);
+    if (random.unit() >= share_beside) continue;
+    const std::span<const End> beside = ends_by_class_[class_of(first) / 3 * 3 + random.below(3U)];
+    if (!beside.empty()) first = random.pick(beside) ^ random.below(2U);
+  }
+  for (std::size_t index = 0; index < flaws.size(); ++index) {
+    prefetch(seconds[index] = random_peer(firsts[index], random));
+  }
+  for (std::size_t index = 0; index < flaws.size(); ++index)
+    prefetch(firsts[index], seconds[index]);
+
+  for (std::size_t index = 0; index < flaws.size(); ++index) {
+    const Count edge = flaws[index];
+    if (!is_flaw(edge)) continue;
+    const End first = firsts[index];
+    const End second = seconds[index];
+    if (first / 2 != second / 2) {
+      // A swap may only move the flaw, and now and then even add one.
+      const int most_added = random.below(256 + 16 * edges_.size()) == 0 ? 1 : 0;
+      if (swap_counting_flaws(first, second) > most_added) {
+        swap(first, second);
+      } else {
+        for (const End end : {first, second}) {
+          if (end / 2 != edge && is_flaw(end / 2)) left.push_back(end / 2);
+        }
+      }
+    }
+    if (is_flaw(edge)) left.push_back(edge);
+  }
 }
 
 std::vector<Count> EdgeSwapper::make_simple(Random& random) {
   std::vector<Count> flaws = std::move(flaws_);
   const std::size_t budget =
       3'000'000 + 10 * edges_.size() + 1000 * std::min<std::size_t>(flaws.size(), 30'000);
-  for (std::size_t attempt = 0; !flaws.empty() && attempt < budget; ++attempt) {
-    const std::size_t place = random.below(flaws.size());
-    const Count edge = flaws[place];
-    if (!is_flaw(edge)) {
-      flaws[place] = flaws.back();
-      flaws.pop_back();
-      continue;
+  std::vector<Count> left;
+  for (std::size_t attempts = 0, pass = 0; !flaws.empty() && attempts < budget; ++pass) {
+    // A flaw that lasts may be stuck until swaps beside it open a way out.
+    const double share_beside = pass < 16 ? 0 : 0.5;
+    for (std::size_t first = 0; first < flaws.size(); first += mending_batch) {
+      const std::size_t count = std::min(mending_batch, flaws.size() - first);
+      try_to_mend(std::span(flaws).subspan(first, count), share_beside, random, left);
     }
-    // Some swaps are made beside the flaw, or only move it, since that can open a way out. Now
-    // and then one may even add a flaw.
-    End first = 2 * edge + random.below(2U);
-    if (attempt % 2 == 1) {
-      const std::span<const End> beside =
-          ends_by_class_[class_of(first) / 3 * 3 + random.below(3U)];
-      if (!beside.empty()) first = random.pick(beside) ^ random.below(2U);
-    }
-    const std::array ends{first, random_peer(first, random)};
-    if (ends[0] / 2 == ends[1] / 2) continue;
-    if (rotate(ends) > (random.below(256 + 16 * edges_.size()) == 0 ? 1 : 0)) {
-      rotate(ends);
-      continue;
-    }
-    for (const End end : ends) {
-      if (end / 2 != edge && is_flaw(end / 2)) flaws.push_back(end / 2);
-    }
+    attempts += flaws.size();
+    flaws.swap(left);
+    left.clear();
   }
   std::erase_if(flaws, [&](Count edge) { return !is_flaw(edge); });
   return flaws;

@@ -29,7 +29,7 @@ const DegreeProfile& profile_near(const std::vector<DegreeProfile>& profiles, Co
 }  // namespace
 
 LocalFigures::LocalFigures(const Links& links, const Targets& targets)
-    : nodes_(links.list.node_count) {
+    : nodes_(links.list.node_count, Node{}) {
   for (std::size_t index = 0; index < links.list.edges.size(); ++index) {
     Node& source = nodes_[links.list.edges[index].source];
     Node& target = nodes_[links.list.edges[index].target];
@@ -104,57 +104,65 @@ void LocalFigures::recount(const Links& links) {
   const Graph graph(links.list);
   const Buffer<std::uint64_t> neighbour_sums = neighbour_degree_sums(graph);
   const std::vector<std::uint64_t> triangles = triangles_per_node(graph);
-  gauges_.clear_values();
+  GaugeNotes notes(gauges_.size());
   for (NodeId node = 0; node < nodes_.size(); ++node) {
-    note_neighbour(nodes_[node], static_cast<double>(neighbour_sums[node]));
-    note_triangles_at(node, static_cast<double>(triangles[node]));
+    note_neighbours({{nodes_[node], static_cast<double>(neighbour_sums[node])}}, notes);
+    notes.note(clustering_, note_triangles_at(node, static_cast<double>(triangles[node]), notes));
   }
+  double products = 0;
   for (std::size_t index = 0; index < links.list.edges.size(); ++index) {
     const Node& source = nodes_[links.list.edges[index].source];
     const Node& target = nodes_[links.list.edges[index].target];
-    gauges_.note(products_, double{source.out} * target.in);
-    if (index < links.two_way_count) gauges_.note(products_, double{target.out} * source.in);
+    products += double{source.out} * target.in;
+    if (index < links.two_way_count) products += double{target.out} * source.in;
   }
-  gauges_.settle(true);
+  notes.note(products_, products);
+  gauges_.clear_values();
+  gauges_.apply(notes.changes());
 }
 
-void LocalFigures::note_neighbour(const Node& node, double degrees) {
-  gauges_.note(node.gauge, degrees);
-  gauges_.note(neighbour_degree_, degrees * node.inverse_degree);
-  gauges_.note(knn_, degrees * node.knn_weight);
+void LocalFigures::note_neighbours(std::initializer_list<NeighbourChange> changes,
+                                   GaugeNotes& notes) const {
+  double neighbour_degree = 0;
+  double knn = 0;
+  for (const auto& [node, degrees] : changes) {
+    notes.note(node.gauge, degrees);
+    neighbour_degree += degrees * node.inverse_degree;
+    knn += degrees * node.knn_weight;
+  }
+  notes.note(neighbour_degree_, neighbour_degree);
+  notes.note(knn_, knn);
 }
 
-void LocalFigures::note_triangles_at(NodeId node, double count) {
-  gauges_.note(nodes_[node].gauge + 1, count);
-  gauges_.note(clustering_, count * nodes_[node].triangle_weight);
-}
-
-void LocalFigures::note_correlations(const Swap& swap) {
+void LocalFigures::note_correlations(const Swap& swap, GaugeNotes& notes) const {
   const Node& first = nodes_[swap.first];
   const Node& second = nodes_[swap.second];
   const Node& first_partner = nodes_[swap.first_partner];
   const Node& second_partner = nodes_[swap.second_partner];
-  note_neighbour(first, second_partner.degree - first_partner.degree);
-  note_neighbour(second, first_partner.degree - second_partner.degree);
-  note_neighbour(first_partner, second.degree - first.degree);
-  note_neighbour(second_partner, first.degree - second.degree);
+  note_neighbours({{first, second_partner.degree - first_partner.degree},
+                   {second, first_partner.degree - second_partner.degree},
+                   {first_partner, second.degree - first.degree},
+                   {second_partner, first.degree - second.degree}},
+                  notes);
   const double forth = double{first.out - second.out} * (second_partner.in - first_partner.in);
   const double back = double{first.in - second.in} * (second_partner.out - first_partner.out);
-  gauges_.note(products_, (swap.role != incoming ? forth : 0) + (swap.role != outgoing ? back : 0));
+  notes.note(products_, (swap.role != incoming ? forth : 0) + (swap.role != outgoing ? back : 0));
 }
 
-void LocalFigures::note_triangles(const Swap& swap, const Neighbourhoods& neighbourhoods) {
+void LocalFigures::note_triangles(const Swap& swap, const Neighbourhoods& neighbourhoods,
+                                  std::vector<NodeId>& room, GaugeNotes& notes) const {
+  double clustering = 0;
   // A triangle on a new link cannot have a corner that is tied to it by one of the old links.
   const auto note_link = [&](Edge link, double sign, Edge no_corners) {
     double count = 0;
-    neighbourhoods.for_each_common(link.source, link.target, [&](NodeId corner) {
-      if (corner == no_corners.source || corner == no_corners.target) return;
-      note_triangles_at(corner, sign);
+    for (const NodeId corner : neighbourhoods.common(link.source, link.target, room)) {
+      if (corner == no_corners.source || corner == no_corners.target) continue;
+      clustering += note_triangles_at(corner, sign, notes);
       count += sign;
-    });
+    }
     if (count == 0) return;
-    note_triangles_at(link.source, count);
-    note_triangles_at(link.target, count);
+    clustering += note_triangles_at(link.source, count, notes);
+    clustering += note_triangles_at(link.target, count, notes);
   };
   const Edge first_new{swap.first, swap.second_partner};
   const Edge second_new{swap.second, swap.first_partner};
@@ -162,6 +170,7 @@ void LocalFigures::note_triangles(const Swap& swap, const Neighbourhoods& neighb
   note_link({swap.second, swap.second_partner}, -1, {no_node, no_node});
   note_link(first_new, 1, second_new);
   note_link(second_new, 1, first_new);
+  notes.note(clustering_, clustering);
 }
 
 }  // namespace topoforge

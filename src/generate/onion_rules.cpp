@@ -4,7 +4,7 @@
 
 namespace topoforge {
 
-OnionRules::OnionRules(const Links& links) : nodes_(links.list.node_count) {
+OnionRules::OnionRules(const Links& links) : nodes_(links.list.node_count, Node{}) {
   recount(links);
 }
 

@@ -1,32 +1,41 @@
 #include "topoforge/generate/path_bias.hpp"
 
-#include "topoforge/base/statistics.hpp"
+#include <Eigen/Core>
 
 namespace topoforge {
 namespace {
 
-/// The logarithm of the number of short walks from each node, in standard deviations.
-std::vector<double> centralities(const Neighbourhoods& neighbourhoods, std::size_t node_count) {
-  constexpr int walk_length = 3;
-  std::vector<double> walks(node_count, 1);
-  for (int step = 0; step < walk_length; ++step) {
-    std::vector<double> longer = walks;
-    for (NodeId node = 0; node < node_count; ++node) {
-      for (const auto [neighbour, end] : neighbourhoods[node]) longer[node] += walks[neighbour];
-    }
-    walks = std::move(longer);
+constexpr std::size_t nodes_per_chunk = 1 << 13;
+
+/// The logarithm of the number of walks of up to three hops from each node.
+Buffer<float> log_walks(const Neighbourhoods& neighbourhoods, std::size_t node_count) {
+  Buffer<float> walks(node_count);
+  for (NodeId node = 0; node < node_count; ++node) {
+    walks[node] = static_cast<float>(1 + neighbourhoods.degree(node));
   }
-  Moments spread;
-  for (double& count : walks) spread.add(count = std::log(count));
-  for (double& count : walks) count = (count - spread.mean()) / std::max(spread.sd(), 1e-3);
+  Buffer<float> longer(node_count);
+  for (const bool is_last : {false, true}) {
+    parallel_chunks(node_count, nodes_per_chunk, [&](std::size_t begin, std::size_t end) {
+      for (auto node = static_cast<NodeId>(begin); node < end; ++node) {
+        float sum = walks[node];
+        for (const NodeId neighbour : neighbourhoods[node]) sum += walks[neighbour];
+        longer[node] = is_last ? std::log(sum) : sum;
+      }
+    });
+    walks.swap(longer);
+  }
   return walks;
 }
 
 }  // namespace
 
-PathBias::PathBias(NodeId node_count, Random& random) : nodes_(node_count) {
-  for (Node& node : nodes_)
-    node = {.x = static_cast<float>(random.unit()), .y = static_cast<float>(random.unit())};
+PathBias::PathBias(const Neighbourhoods& neighbourhoods, NodeId node_count, Random& random)
+    : nodes_(node_count) {
+  for (NodeId node = 0; node < node_count; ++node) {
+    nodes_[node] = {.log_degree = static_cast<float>(std::log(neighbourhoods.degree(node))),
+                    .x = static_cast<float>(random.unit()),
+                    .y = static_cast<float>(random.unit())};
+  }
 }
 
 void PathBias::adjust(double miss, const Neighbourhoods& neighbourhoods) {
@@ -46,10 +55,13 @@ void PathBias::adjust(double miss, const Neighbourhoods& neighbourhoods) {
   locality_ =
       static_cast<float>(locality_per_setting * (setting_ - std::min(setting_, most_clubbing)));
 
-  const std::vector<double> centrality = centralities(neighbourhoods, nodes_.size());
+  const Buffer<float> logs = log_walks(neighbourhoods, nodes_.size());
+  const Eigen::Map<const Eigen::ArrayXf> values(logs.data(), std::ssize(logs));
+  const double mean = values.cast<double>().mean();
+  const double sd = std::sqrt((values.cast<double>() - mean).square().mean());
+  const double scale = 1 / std::max(sd, 1e-3);
   for (NodeId node = 0; node < nodes_.size(); ++node) {
-    nodes_[node].centrality = static_cast<float>(centrality[node]);
-    nodes_[node].log_degree = static_cast<float>(std::log(neighbourhoods.degree(node)));
+    nodes_[node].centrality = static_cast<float>((logs[node] - mean) * scale);
   }
 }
 

@@ -19,6 +19,9 @@ constexpr double longest_stretch = 3;
 /// Misses that add up to less than this are near the error of measuring paths by samples.
 constexpr double close_enough = 0.003;
 
+constexpr std::size_t least_links_to_hurry = 200'000;
+constexpr std::size_t settled_stride = 5;
+
 constexpr double usual_swap_cost = 120;
 
 /// The mean, over the links, of the lower degree at their ends.
@@ -51,6 +54,17 @@ struct Budget {
   std::size_t trials;
 };
 
+/// The sample as it is at one moment.
+struct Snapshot {
+  explicit Snapshot(Graph its_graph)
+      : graph(std::move(its_graph)), order(breadth_first_order(graph)) {}
+
+  [[nodiscard]] bool is_connected() const { return order.components.size() == 1; }
+
+  Graph graph;
+  BreadthFirstOrder order;
+};
+
 class Steering {
  public:
   Steering(const Links& links, EdgeSwapper& swapper, const Targets& targets,
@@ -69,14 +83,20 @@ class Steering {
   [[nodiscard]] std::optional<Misses> negligible_misses() const {
     constexpr double rounding = 1e-6;
     if (local_misses().total() > rounding) return std::nullopt;
-    const Misses misses = measure(options_.seed);
-    // Paths are measured by samples, and so cannot be held to as close a limit.
-    return misses.total() <= close_enough ? std::optional(misses) : std::nullopt;
+    // Paths are measured by samples, and so cannot be held closer than those are to each other.
+    const Snapshot now = snapshot();
+    const Misses misses = measure(now, options_.seed);
+    Moments lengths;
+    for (Seed sources = 0; sources < 4 && misses.total() > close_enough; ++sources) {
+      lengths.add(summarise_paths(now.graph, now.order, 1, sources).mean_path_length);
+    }
+    const bool is_noise = misses.total() <= 8 * lengths.sd() / lengths.mean();
+    return misses.total() <= close_enough || is_noise ? std::optional(misses) : std::nullopt;
   }
 
   /// Cools the local energies, while feedback from the measured paths sets their bias.
   void anneal() {
-    for (std::size_t round = 0; round < budget_.rounds; ++round) {
+    for (std::size_t round = 0; round < budget_.rounds;) {
       const double cooled =
           std::pow(last_temperature / first_temperature, ratio(round, budget_.rounds - 1));
       // Triangles are the slowest to build, so a graph that is short of them gets longer rounds.
@@ -84,28 +104,33 @@ class Steering {
           std::clamp(-100 * annealer_.figures().clustering_error(), 1.0, longest_stretch);
       annealer_.try_swaps(static_cast<std::size_t>(stretch * budget_.attempts_per_round),
                           first_temperature * cooled);
-      reconnect();
+      const Snapshot now = connected_snapshot();
       annealer_.press_on();
+      Misses misses = local_misses();
       if (targets_.mean_path_length > 0) {
-        annealer_.bias_paths(measure_paths(random_()).mean_path_length / targets_.mean_path_length -
-                             1);
+        measure_paths(now, random_(), misses);
+        annealer_.bias_paths(misses.mean_path_length);
       }
-      counter_.advance();
+      const std::size_t stride = is_settled(now, misses) ? settled_stride : 1;
+      for (const std::size_t next = std::min(round + stride, budget_.rounds); round < next; ++round)
+        counter_.advance();
     }
   }
 
   /// Keeps a batch of swaps only if the graph as a whole has come closer.
   Misses polish() {
     const Seed sources = random_();  // The same in each trial, or chance would pose as progress.
-    Misses best = measure(sources);
+    Misses best = measure(snapshot(), sources);
     const double most_attempts =
         budget_.attempts_per_round / std::max(ratio(budget_.trials, 20), 1.0);
     double attempts = most_attempts;
     for (std::size_t trial = 0; trial < budget_.trials && best.total() > close_enough; ++trial) {
       const std::size_t made =
           annealer_.try_revocable_swaps(static_cast<std::size_t>(attempts) + 1, last_temperature);
-      const std::optional<Misses> misses =
-          made > 0 && is_connected() ? std::optional(measure(sources)) : std::nullopt;
+      std::optional<Misses> misses;
+      if (made > 0) {
+        if (const Snapshot now = snapshot(); now.is_connected()) misses = measure(now, sources);
+      }
       const bool is_better = misses && misses->total() < best.total();
       if (is_better) best = *misses;
       if (!is_better) annealer_.take_back();
@@ -117,22 +142,20 @@ class Steering {
   }
 
  private:
-  [[nodiscard]] bool is_connected() const {
-    return find_components(links_.list.node_count, links_.list.edges).count() == 1;
+  [[nodiscard]] Snapshot snapshot() const {
+    if (!options_.directed) return Snapshot(annealer_.neighbourhoods().graph());
+    Buffer<Edge> edges;
+    links_.append_edges(edges, true);
+    return Snapshot(Graph(links_.list.node_count, edges, true));
   }
 
   /// The annealer sees only small pieces break off.
-  void reconnect() {
-    if (is_connected()) return;
+  Snapshot connected_snapshot() {
+    if (Snapshot now = snapshot(); now.is_connected()) return now;
     if (!connect_by_swaps(swapper_, random_))
       throw DataError("the steering could not keep the graph connected");
     annealer_.recount();
-  }
-
-  [[nodiscard]] PathSummary measure_paths(Seed sources) const {
-    Buffer<Edge> edges;
-    links_.append_edges(edges, options_.directed);
-    return summarise_paths(Graph(links_.list.node_count, edges, options_.directed), 1, sources);
+    return snapshot();
   }
 
   [[nodiscard]] Misses local_misses() const {
@@ -141,22 +164,42 @@ class Steering {
             figures.neighbour_degree_error(), figures.knn_error()};
   }
 
-  [[nodiscard]] Misses measure(Seed sources) const {
+  void measure_paths(const Snapshot& now, Seed sources, Misses& misses) const {
+    const PathSummary paths = summarise_paths(now.graph, now.order, 1, sources);
+    misses.mean_path_length = paths.mean_path_length / targets_.mean_path_length - 1;
+    misses.closeness = ratio(paths.closeness, targets_.closeness) - 1;
+  }
+
+  [[nodiscard]] double coreness_miss(const Snapshot& now) const {
+    const auto sum = [](const auto& values) {
+      return std::reduce(values.begin(), values.end(), 0.0);
+    };
+    const double wanted = sum(links_.coreness);
+    if (wanted == 0) return undefined;
+    const Onion onion =
+        options_.directed ? peel_onion(annealer_.neighbourhoods().graph()) : peel_onion(now.graph);
+    return sum(onion.coreness) / wanted - 1;
+  }
+
+  [[nodiscard]] Misses measure(const Snapshot& now, Seed sources) const {
     Misses misses = local_misses();
     parallel_for(2, [&](std::size_t task) {
       if (task == 1) {
-        const auto sum = [](const auto& values) {
-          return std::reduce(values.begin(), values.end(), 0.0);
-        };
-        misses.coreness =
-            ratio(sum(peel_onion(Graph(links_.list)).coreness), sum(links_.coreness)) - 1;
+        misses.coreness = coreness_miss(now);
       } else if (targets_.mean_path_length > 0) {
-        const PathSummary paths = measure_paths(sources);
-        misses.mean_path_length = paths.mean_path_length / targets_.mean_path_length - 1;
-        misses.closeness = ratio(paths.closeness, targets_.closeness) - 1;
+        measure_paths(now, sources, misses);
       }
     });
     return misses;
+  }
+
+  /// Whether a large graph is on its targets already, so that it can be cooled in fewer rounds.
+  [[nodiscard]] bool is_settled(const Snapshot& now, Misses but_coreness) const {
+    constexpr double limit = 2 * close_enough;
+    if (links_.list.edges.size() < least_links_to_hurry || but_coreness.total() > limit)
+      return false;
+    but_coreness.coreness = coreness_miss(now);
+    return but_coreness.total() <= limit;
   }
 
   const Links& links_;

@@ -21,6 +21,9 @@ namespace {
 
 namespace simd = hwy::HWY_NAMESPACE;
 
+/// Where the rows take more than this, they are fetched ahead.
+constexpr std::size_t cached_bytes = 1 << 22;
+
 /// A row in vector registers.
 template <Sketch Kind>
 class Row {
@@ -51,7 +54,7 @@ class Row {
 
   HWY_INLINE void store(std::uint8_t* row) const {
     for (std::size_t part = 0; part < parts; ++part) {
-      simd::Store(vectors_[part], Tag(), row + part * lanes);
+      simd::StoreU(vectors_[part], Tag(), row + part * lanes);
     }
   }
 
@@ -61,7 +64,7 @@ class Row {
   static constexpr std::size_t parts = bytes / lanes;
 
   static HWY_INLINE simd::Vec<Tag> load(const std::uint8_t* row, std::size_t part) {
-    return simd::Load(Tag(), row + part * lanes);
+    return simd::LoadU(Tag(), row + part * lanes);
   }
 
   std::array<simd::Vec<Tag>, parts> vectors_;
@@ -72,11 +75,15 @@ HWY_INLINE double estimate_size(const std::uint8_t* registers) {
   const simd::Rebind<std::uint8_t, decltype(words)> bytes;
   const auto top = simd::Set(words, 1U << top_register);
   auto terms = simd::Zero(words);
+  const simd::CappedTag<std::uint8_t, widest_row> wide;
   std::size_t zeros = 0;
+  for (std::size_t index = 0; index < widest_row; index += simd::Lanes(wide)) {
+    zeros +=
+        simd::CountTrue(wide, simd::Eq(simd::LoadU(wide, registers + index), simd::Zero(wide)));
+  }
   for (std::size_t index = 0; index < widest_row; index += simd::Lanes(words)) {
-    const auto ranks = simd::PromoteTo(words, simd::Load(bytes, registers + index));
+    const auto ranks = simd::PromoteTo(words, simd::LoadU(bytes, registers + index));
     terms = simd::Add(terms, simd::Shr(top, ranks));
-    zeros += simd::CountTrue(words, simd::Eq(ranks, simd::Zero(words)));
   }
   const std::uint32_t sum = simd::GetLane(simd::SumOfLanes(words, terms));
   return hyperloglog_estimate(zeros, sum / double{1 << top_register});
@@ -135,7 +142,20 @@ std::size_t push(const BallRows& rows, std::span<const NodeId> frontier, NodeId*
   std::uint8_t* next = rows.next;
   std::uint8_t* listed = rows.listed;
   std::size_t count = 0;
-  for (const NodeId node : frontier) {
+  constexpr std::size_t step = 4;
+  const bool looks_ahead = width * rows.graph->node_count() > cached_bytes;
+  for (std::size_t place = 0; place < frontier.size(); ++place) {
+    if (looks_ahead && place + 3 * step < frontier.size()) {
+      prefetch_line(starts + frontier[place + 3 * step]);
+      prefetch_line(neighbours + starts[frontier[place + 2 * step]]);
+      const NodeId soon = frontier[place + step];
+      prefetch_line(now + soon * width);
+      for (Count arc = starts[soon], stop = std::min(starts[soon + 1], arc + 16); arc < stop;
+           ++arc) {
+        prefetch_line(next + neighbours[arc] * width);
+      }
+    }
+    const NodeId node = frontier[place];
     const Row<Kind> own(now + node * width);
     for (Count arc = starts[node], stop = starts[node + 1]; arc < stop; ++arc) {
       const NodeId neighbour = neighbours[arc];
@@ -163,7 +183,17 @@ RoundTotals commit(const BallRows& rows, std::span<const NodeId> grown, double r
   std::uint8_t* listed = rows.listed;
   const double worth = rows.worth;
   RoundTotals totals;
-  for (const NodeId node : grown) {
+  constexpr std::size_t lookahead = 12;
+  const bool looks_ahead = width * rows.graph->node_count() > cached_bytes;
+  for (std::size_t place = 0; place < grown.size(); ++place) {
+    if (looks_ahead && place + lookahead < grown.size()) {
+      const NodeId soon = grown[place + lookahead];
+      prefetch_line(now + soon * width);
+      prefetch_line(next + soon * width);
+      prefetch_line(reach + soon);
+      prefetch_line(starts + soon);
+    }
+    const NodeId node = grown[place];
     const double gain = worth * growth<Kind>(now + node * width, next + node * width);
     Row<Kind>(next + node * width).store(now + node * width);
     listed[node] = 0;

@@ -165,11 +165,9 @@ void search_deep_component(const Graph& graph, std::span<const NodeId> component
                            std::span<const NodeId> sources, double weight,
                            std::span<NodeId> scratch, Reach& reach) {
   const FoldedComponent folded(graph.out(), component, scratch);
-  Buffer<Count> sources_below(component.size(), 0);
-  for (const NodeId source : sources) ++sources_below[scratch[source]];
-  for (std::size_t node = component.size(); node-- > folded.core.size();) {
-    sources_below[folded.parent[node]] += sources_below[node];
-  }
+  std::vector<Count> is_source(component.size());
+  for (const NodeId source : sources) is_source[scratch[source]] = 1;
+  const std::vector<Count> sources_below = folded.sum_upward(std::move(is_source));
   const Pieces pieces(folded, sources_below);
   Searcher searcher(folded, pieces);
   for (const NodeId source : sources) searcher.search_from(scratch[source]);

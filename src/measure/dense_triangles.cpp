@@ -21,8 +21,8 @@ std::uint64_t shared_bits(const std::uint64_t* matrix, std::size_t row_words, No
   auto total = simd::Zero(words);
   for (const NodeId neighbour : neighbours) {
     for (std::size_t word = 0; word < row_words; word += simd::Lanes(words)) {
-      const auto both = simd::And(simd::Load(words, matrix + node * row_words + word),
-                                  simd::Load(words, matrix + neighbour * row_words + word));
+      const auto both = simd::And(simd::LoadU(words, matrix + node * row_words + word),
+                                  simd::LoadU(words, matrix + neighbour * row_words + word));
       total = simd::Add(total, simd::PopulationCount(both));
     }
   }

@@ -59,7 +59,7 @@ double largest_eigenvalue(const Graph& graph) {
   double norm = std::sqrt(static_cast<double>(size));
   double previous_norm = 1;
   Tridiagonal matrix;
-  for (std::size_t step = 1, next_check = 1;; ++step) {
+  for (std::size_t step = 1, next_check = size < 1000 ? 12 : 1;; ++step) {
     const double scale = 1 / norm;
     const double back = norm / previous_norm;
     const double alpha =

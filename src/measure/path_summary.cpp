@@ -1,12 +1,11 @@
 #include "topoforge/measure/path_summary.hpp"
 
-#include "topoforge/graph/components.hpp"
 #include "topoforge/measure/distances.hpp"
 
 namespace topoforge {
 
-PathSummary summarise_paths(const Graph& graph, std::size_t replicates, Seed seed) {
-  const BreadthFirstOrder order = breadth_first_order(graph);
+PathSummary summarise_paths(const Graph& graph, const BreadthFirstOrder& order,
+                            std::size_t replicates, Seed seed) {
   std::size_t sources = 512;
   const bool outgrows_cache = graph.node_count() > 100'000 && replicates == 1;
   // Where paths are long, each source costs a whole search of its own.

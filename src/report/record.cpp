@@ -14,12 +14,20 @@ namespace topoforge {
 namespace {
 
 std::string json_line(const Record& record) {
-  nlohmann::ordered_json object;
+  using Json = nlohmann::ordered_json;
+  Json object;
   for (const auto& [name, value] : record) {
-    std::string pointer = "/" + name;
-    std::ranges::replace(pointer, '.', '/');
-    auto& member = object[nlohmann::ordered_json::json_pointer(pointer)];
-    std::visit([&](const auto& held) { member = held; }, value);
+    Json* member = &object;
+    for (std::size_t start = 0; start <= name.size();) {
+      if (member->is_null()) {
+        // An ordered object copies all of its members whenever it outgrows its room.
+        (*member = Json::object()).get_ref<Json::object_t&>().reserve(20);
+      }
+      const std::size_t end = std::min(name.find('.', start), name.size());
+      member = &(*member)[std::string_view(name).substr(start, end - start)];
+      start = end + 1;
+    }
+    std::visit([&](const auto& held) { *member = held; }, value);
   }
   // A file name is bytes, and need not be UTF-8.
   return object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";

@@ -52,6 +52,16 @@ void walk_back(DiameterCurve& curve, const Measure& measure) {
   }
 }
 
+/// The largest change of the diameter over an interval and the two on either side.
+double roughness_at(const DiameterCurve& curve, DiameterCurve::const_iterator left) {
+  for (int back = 0; back < 2 && left != curve.begin(); ++back) --left;
+  double largest = 0;
+  for (int count = 0; count < 5 && std::next(left) != curve.end(); ++count, ++left) {
+    largest = std::max(largest, std::abs(std::next(left)->second - left->second));
+  }
+  return largest;
+}
+
 /// The middles of the intervals that are still too wide for how high they lie.
 std::vector<std::size_t> stages_to_refine(const DiameterCurve& curve) {
   const auto peak = peak_of(curve);
@@ -65,8 +75,12 @@ std::vector<std::size_t> stages_to_refine(const DiameterCurve& curve) {
       return std::abs(diameter / curve.rbegin()->second - 1) < 0.01;
     };
     if (is_flat(left->second) && is_flat(right->second)) continue;
+    // That finer search is spared where the curve is too smooth to reach the peak.
+    const bool is_smooth =
+        std::max(left->second, right->second) + 2 * roughness_at(curve, left) < peak->second;
     const std::size_t resolution =
-        sharpness * (left == peak || right == peak ? peak_resolution : near_resolution);
+        (is_smooth ? 1 : sharpness) *
+        (left == peak || right == peak ? peak_resolution : near_resolution);
     const std::size_t width = right->first - left->first;
     if (width > std::max<std::size_t>(right->first / resolution, 1)) {
       middles.push_back(left->first + width / 2);

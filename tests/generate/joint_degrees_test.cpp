@@ -44,6 +44,7 @@ TEST_CASE("the edge set behaves as a multiset") {
   for (int round = 0; round < 20'000; ++round) {
     const Edge edge{random.below(9U), random.below(9U)};
     REQUIRE(set.contains(edge) == (std::ranges::count(held, edge) > 0));
+    REQUIRE(set.is_repeated(edge) == (std::ranges::count(held, edge) > 1));
     if (held.size() < 50) {
       held.push_back(edge);
     } else {

@@ -85,6 +85,10 @@ TEST_CASE("top betweenness agrees with counting walks of the shortest length") {
   for (int round = 0; round < 20; ++round) {
     EdgeList list = any_graph(round % 4 == 0 ? 40 : 16, false, random);
     keep_largest_component(list, find_components(list.node_count, list.edges));
+    for (int count = round % 3 * 4; count > 0; --count) {  // Trees to fold.
+      list.edges.push_back({random.below(list.node_count), list.node_count});
+      ++list.node_count;
+    }
     const Eigen::Index size = list.node_count;
     Eigen::MatrixXd walks = Eigen::MatrixXd::Identity(size, size);
     Eigen::MatrixXd paths = walks;
@@ -116,6 +120,19 @@ TEST_CASE("top betweenness agrees with counting walks of the shortest length") {
     CHECK(found.link == Approx(expected.link));
   }
   CHECK(giant_without_hubs(Graph(star_graph(49))) == Approx(0.02));
+}
+
+TEST_CASE("sampled betweenness is not led astray by the links beside its sources") {
+  // Both are too large to search from every node. All links of a torus carry the same.
+  CHECK(top_betweenness(Graph(star_graph(99'999)), 1).link == Approx(2e-5));
+  constexpr NodeId side = 140;
+  EdgeList torus{side * side};
+  for (NodeId node = 0; node < torus.node_count; ++node) {
+    torus.edges.push_back({node, node - node % side + (node + 1) % side});
+    torus.edges.push_back({node, (node + side) % torus.node_count});
+  }
+  const double each_link = side / 2.0 / static_cast<double>(torus.edges.size());
+  CHECK(top_betweenness(Graph(torus), 1).link == Approx(each_link).epsilon(0.2));
 }
 
 TEST_CASE("betweenness survives more shortest paths than a double can count") {

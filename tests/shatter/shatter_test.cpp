@@ -74,6 +74,18 @@ TEST_CASE("the search does not stride over a peak that follows a dip") {
   CHECK(peak_of(search_peak(10'000, 1000, bumpy))->second == 80);
 }
 
+TEST_CASE("a broad peak takes few more stages in a huge graph than in a small one") {
+  const auto stages_for = [](std::size_t edges) {
+    const auto hill = [=](std::size_t stage) {
+      return 10 - 40 * std::pow(ratio(stage, edges) - 0.3, 2);
+    };
+    const DiameterCurve curve = search_peak(edges, edges / 10, hill);
+    CHECK(ratio(peak_of(curve)->first, edges) == Approx(0.3).epsilon(0.003));
+    return curve.size();
+  };
+  CHECK(2 * stages_for(1'000'000'000) < 3 * stages_for(100'000));
+}
+
 TEST_CASE("the search ends on a curve that rises at every edge") {
   const auto rising = [](std::size_t stage) { return static_cast<double>(stage); };
   CHECK(search_peak(1'000'000'000, 1, rising).size() < 1000);

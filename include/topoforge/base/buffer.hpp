@@ -6,8 +6,9 @@
 
 namespace topoforge {
 
-/// Memory aligned to a cache line, and on huge pages if it is large: graph kernels jump around
-/// their arrays, and with small pages much of their time goes to page faults and TLB misses.
+/// Memory aligned to a cache line unless it is tiny, and on huge pages if it is large: graph
+/// kernels jump around their arrays, and with small pages much of their time goes to page faults
+/// and TLB misses.
 void* allocate_buffer(std::size_t bytes);
 void free_buffer(void* memory, std::size_t bytes) noexcept;
 

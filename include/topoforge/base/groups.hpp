@@ -24,6 +24,17 @@ struct Groups {
   std::span<Value> operator[](std::size_t key) {
     return {values.data() + starts[key], size_of(key)};
   }
+
+  /// Adds a key with this list.
+  void append(std::span<const Value> list) {
+    values.resize(starts.back() + list.size());
+    std::ranges::copy(list, values.data() + starts.back());
+    starts.push_back(static_cast<Count>(values.size()));
+  }
+  void clear() {
+    starts.resize(1);
+    values.clear();
+  }
 };
 
 /// A stable, parallel counting sort in O(items + keys). `visit(item, emit)` is called twice for

@@ -46,8 +46,7 @@ class BlockCounts {
   [[nodiscard]] double class_gain(const Mover& mover, BlockId block) const {
     double gain = 0;
     for (const auto [node_class, count] : mover.classes) {
-      const Count before = nodes_(node_class, block);
-      gain += objective_->alike(before + count) - objective_->alike(before);
+      gain += objective_->alike_rise(nodes_(node_class, block), count);
     }
     return gain;
   }
@@ -70,8 +69,8 @@ class BlockCounts {
   /// By class and block.
   CountMatrix nodes_;
   std::vector<Totals> totals_;
-  /// Objective::block() of each block's totals.
-  std::vector<double> block_terms_;
+  /// Objective::degree_prior() of each block's totals.
+  std::vector<double> degree_priors_;
   double score_ = 0;
 };
 

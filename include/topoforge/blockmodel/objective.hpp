@@ -58,6 +58,11 @@ class Objective {
   [[nodiscard]] double between(Count edges) const {
     return edges < table_.size() ? table_[edges] : beyond_table(edges);
   }
+  /// between(edges + more) - between(edges).
+  [[nodiscard]] double rise(Count edges, Count more) const {
+    if (edges + more < table_.size()) return table_[edges + more] - table_[edges];
+    return rise_beyond_table(edges, more);
+  }
   /// But for a constant, between() grows by about ln(m + slope_offset()) an edge.
   [[nodiscard]] float slope_offset() const {
     return criterion_ == Criterion::likelihood ? 0 : 0.5F;
@@ -70,6 +75,12 @@ class Objective {
     return between(ends / 2) + ends * (std::numbers::ln2 / 2);
   }
 
+  [[nodiscard]] double within_rise(Count ends, Count more) const {
+    if (directed_) return rise(ends, more);
+    if (criterion_ == Criterion::likelihood) return rise(ends, more) / 2;
+    return rise(ends / 2, more / 2) + more * (std::numbers::ln2 / 2);
+  }
+
   [[nodiscard]] double block(const Totals& totals) const {
     return block_weight(totals) + degree_prior(totals);
   }
@@ -80,6 +91,13 @@ class Objective {
     const double second_prior = directed_ ? alike(totals.nodes) : 0;
     return -between(totals.out) - between(totals.in) - second_prior;
   }
+  /// What `more` adds to the block_weight() of `totals`.
+  [[nodiscard]] double weight_rise(const Totals& totals, const Totals& more) const {
+    if (kind_ == ModelKind::sbm) return block_weight(totals + more) - block_weight(totals);
+    const double outward = -rise(totals.out, more.out);
+    if (!directed_) return outward;
+    return outward - rise(totals.in, more.in) - alike_rise(totals.nodes, more.nodes);
+  }
   /// The part of block() that is -ln q. It is approximate, smooth, and dear to compute.
   [[nodiscard]] double degree_prior(const Totals& totals) const;
 
@@ -88,10 +106,15 @@ class Objective {
     return criterion_ == Criterion::likelihood ? 0 : between(nodes);
   }
 
+  [[nodiscard]] double alike_rise(Count nodes, Count more) const {
+    return criterion_ == Criterion::likelihood ? 0 : rise(nodes, more);
+  }
+
   [[nodiscard]] double prior(std::size_t blocks) const;
 
  private:
   [[nodiscard]] double beyond_table(Count value) const;
+  [[nodiscard]] double rise_beyond_table(Count value, Count more) const;
   [[nodiscard]] double log_of(Count value) const {
     return value < logs_.size() ? logs_[value] : std::log(value);
   }

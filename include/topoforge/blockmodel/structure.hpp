@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "topoforge/blockmodel/partition.hpp"
-#include "topoforge/graph/edge_list.hpp"
+#include "topoforge/graph/components.hpp"
 
 // What a model keeps of the simple graph beyond its blocks. Here a link is a pair of adjacent
 // nodes. It is two-way if the graph is undirected or has both arcs, and otherwise one-way.
@@ -81,7 +81,8 @@ struct Structure {
 };
 
 /// A Structure before its nodes are put in order: `runs` has one entry for each node.
-Structure measure_structure(const EdgeList& simple, const Partition& partition);
+Structure measure_structure(const EdgeList& simple, const Components& components,
+                            const Partition& partition);
 
 /// The in- and out-degrees in the simple graph, of the nodes that the runs stand for.
 Degrees simple_degrees(const Structure& structure);

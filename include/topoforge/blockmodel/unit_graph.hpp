@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -46,6 +47,8 @@ struct UnitGraph {
   Count class_count = 1;
 
   [[nodiscard]] Count size() const { return static_cast<Count>(totals.size()); }
+  /// Whether it pays to fetch a unit's data ahead of time.
+  [[nodiscard]] bool outgrows_cache() const { return size() > 100'000; }
 };
 
 /// A unit for each node.
@@ -65,7 +68,7 @@ class alignas(64) TallySheet {
   /// Begins a new tally of keys below `key_limit`.
   void start(std::size_t key_limit) {
     if (sums_.size() < key_limit) {
-      sums_.resize(key_limit);
+      sums_.resize(key_limit, 0);
       tallies_.resize(key_limit + 1);
     }
     size_ = 0;
@@ -95,10 +98,32 @@ class alignas(64) TallySheet {
   }
 
  private:
-  std::vector<Count> sums_;
-  std::vector<Tally> tallies_;
+  Buffer<Count> sums_;
+  Buffer<Tally> tallies_;
   std::size_t size_ = 0;
 };
+
+/// Fetches the entries of a unit's first neighbours in an array that has one for each unit.
+template <class Entry>
+void prefetch_neighbours(const UnitGraph& graph, Count unit, const Entry* entries) {
+  const std::span<const Tally> arcs = graph.arcs[unit];
+  for (const Tally arc : arcs.first(std::min<std::size_t>(arcs.size(), 32))) {
+    prefetch_line(entries + graph.ends.owner(arc.key));
+  }
+}
+
+/// For a walk through scattered units that is at `place`: fetches, each a few units ahead of the
+/// next, where their arcs are, the arcs, and their neighbours' entries.
+template <class Entry>
+void prefetch_walk(const UnitGraph& graph, std::span<const Count> units, std::size_t place,
+                   const Entry* entries) {
+  constexpr std::size_t step = 4;
+  if (place + 3 * step >= units.size()) return;
+  prefetch_line(&graph.arcs.starts[units[place + 3 * step]]);
+  prefetch_line(entries + units[place + 3 * step]);
+  prefetch_line(graph.arcs[units[place + 2 * step]].data());
+  prefetch_neighbours(graph, units[place + step], entries);
+}
 
 /// A unit's edges by the ends of the blocks that they lead to.
 inline void add_links(TallySheet& sheet, const UnitGraph& graph, const Partition& partition,

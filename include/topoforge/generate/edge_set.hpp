@@ -18,6 +18,12 @@ class EdgeSet {
 
   [[nodiscard]] bool contains(Edge edge) const { return slots_[find(key_of(edge))] != empty; }
 
+  [[nodiscard]] bool is_repeated(Edge edge) const {
+    const std::uint64_t key = key_of(edge);
+    const std::size_t first = find(key);
+    return slots_[first] != empty && slots_[find_from(after(first), key)] != empty;
+  }
+
   /// False if the edge was there already; it is added all the same.
   bool insert(Edge edge) {
     const std::uint64_t key = key_of(edge);
@@ -64,8 +70,8 @@ class EdgeSet {
     return to >= from ? to - from : to + slots_.size() - from;
   }
   /// The key's slot, or the empty one that ends its run.
-  [[nodiscard]] std::size_t find(std::uint64_t key) const {
-    std::size_t slot = home_of(key);
+  [[nodiscard]] std::size_t find(std::uint64_t key) const { return find_from(home_of(key), key); }
+  [[nodiscard]] std::size_t find_from(std::size_t slot, std::uint64_t key) const {
     while (slots_[slot] != key && slots_[slot] != empty) slot = after(slot);
     return slot;
   }

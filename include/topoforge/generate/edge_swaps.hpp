@@ -57,6 +57,7 @@ class EdgeSwapper {
   void swap(End first, End second);
 
   void prefetch(End end) const { prefetch_line(&edges_[end / 2]); }
+  void prefetch_edge(Edge edge) const { present_.prefetch(edge); }
   /// Fetches what allows() and swap() will look up.
   void prefetch(End first, End second) const {
     present_.prefetch(with_node(first, node_at(second)));
@@ -79,10 +80,13 @@ class EdgeSwapper {
     return edge.source == edge.target || present_.contains(edge);
   }
 
-  /// Passes each end's node on to the end before it, and returns the change in the number of
-  /// loops and repeats.
-  int rotate(std::span<const End> ends);
-  bool is_flaw(Count edge);
+  /// Makes a swap, and returns the change in the number of loops and repeats.
+  int swap_counting_flaws(End first, End second);
+  [[nodiscard]] bool is_flaw(Count edge) const;
+  /// Tries a swap for each of up to mending_batch flaws, and appends to `left` those that remain.
+  void try_to_mend(std::span<const Count> flaws, double share_beside, Random& random,
+                   std::vector<Count>& left);
+  static constexpr std::size_t mending_batch = 32;
 
   const EdgeList& graph_;
   std::span<Edge> edges_;

@@ -2,49 +2,69 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
+#include <span>
 #include <vector>
 
 #include "topoforge/base/types.hpp"
 
 namespace topoforge {
 
-/// Sums over a graph that are each pulled toward a target as by a spring. A swap first notes what
-/// it would change, and then keeps or discards that.
+struct GaugeChange {
+  Count gauge;
+  double amount;
+};
+
+/// Adds up what one swap would change, with one entry for each gauge that it touches.
+class GaugeNotes {
+ public:
+  explicit GaugeNotes(std::size_t gauges) : place_of_(gauges, no_node), changes_(gauges) {}
+
+  void note(Count gauge, double amount) {
+    const Count place = place_of_[gauge] = std::min(place_of_[gauge], size_);
+    size_ += Count{place == size_};
+    changes_[place] = {gauge, changes_[place].amount + amount};
+  }
+
+  [[nodiscard]] std::span<const GaugeChange> changes() const { return {changes_.data(), size_}; }
+
+  void clear() {
+    for (auto& [gauge, amount] : std::span(changes_).first(size_)) {
+      place_of_[gauge] = no_node;
+      amount = 0;
+    }
+    size_ = 0;
+  }
+
+ private:
+  std::vector<Count> place_of_;
+  std::vector<GaugeChange> changes_;
+  Count size_ = 0;
+};
+
+/// Sums over a graph that are each pulled toward a target as by a spring.
 class Gauges {
  public:
   /// Returns the new gauge's number. Its energy is 1 at `slack` from its aim; 0 turns it off.
   Count add(double target, double slack) {
     gauges_.push_back(
         {.aim = target, .stiffness = slack > 0 ? 1 / (slack * slack) : 0, .target = target});
-    touched_.push_back(0);
     return static_cast<Count>(gauges_.size() - 1);
   }
 
-  void note(Count number, double change) {
-    Gauge& gauge = gauges_[number];
-    gauge.pending += change;
-    touched_[touched_count_] = number;
-    touched_count_ += std::exchange(gauge.is_touched, true) ? 0 : 1;
-  }
+  [[nodiscard]] std::size_t size() const { return gauges_.size(); }
 
-  /// What the noted changes would add to the energy.
-  [[nodiscard]] double pending_energy() const {
+  /// What the changes, which must be to different gauges, would add to the energy.
+  [[nodiscard]] double energy_of(std::span<const GaugeChange> changes) const {
     double energy = 0;
-    for (std::size_t index = 0; index < touched_count_; ++index) {
-      const Gauge& gauge = gauges_[touched_[index]];
-      energy += gauge.stiffness * gauge.pending * (2 * (gauge.value - gauge.aim) + gauge.pending);
+    for (const auto [number, amount] : changes) {
+      const Gauge& gauge = gauges_[number];
+      energy += gauge.stiffness * amount * (2 * (gauge.value - gauge.aim) + amount);
     }
     return energy;
   }
 
-  void settle(bool keep) {
-    for (; touched_count_ > 0; --touched_count_) {
-      Gauge& gauge = gauges_[touched_[touched_count_ - 1]];
-      gauge.value += keep ? gauge.pending : 0;
-      gauge.pending = 0;
-      gauge.is_touched = false;
-    }
+  void apply(std::span<const GaugeChange> changes) {
+    for (const auto [number, amount] : changes) gauges_[number].value += amount;
   }
 
   void clear_values() {
@@ -70,17 +90,12 @@ class Gauges {
  private:
   struct Gauge {
     double value = 0;
-    double pending = 0;
     double aim = 0;
     double stiffness = 0;
     double target = 0;
-    bool is_touched = false;
   };
 
   std::vector<Gauge> gauges_;
-  /// One longer than gauges_, for the branch-free append.
-  std::vector<Count> touched_{0};
-  std::size_t touched_count_ = 0;
 };
 
 }  // namespace topoforge

@@ -8,23 +8,6 @@
 
 namespace topoforge {
 
-/// A swap seen from its nodes: `first` and `second` exchange their partners.
-struct Swap {
-  Swap(const EdgeSwapper& swapper, End first_end, End second_end)
-      : first(swapper.node_at(first_end)),
-        second(swapper.node_at(second_end)),
-        first_partner(swapper.node_at(first_end ^ 1)),
-        second_partner(swapper.node_at(second_end ^ 1)),
-        role(static_cast<Role>(swapper.role_of(first_end))) {}
-
-  NodeId first;
-  NodeId second;
-  NodeId first_partner;
-  NodeId second_partner;
-  /// That of `first` and `second` on their links.
-  Role role;
-};
-
 /// The degree correlations and triangles of a graph under swaps, as an energy that is least where
 /// they meet their targets: for each degree, and more strictly for the whole graph.
 class LocalFigures {
@@ -35,11 +18,13 @@ class LocalFigures {
   void recount(const Links& links);
 
   /// Notes what the swap does to the correlations. O(1).
-  void note_correlations(const Swap& swap);
+  void note_correlations(const Swap& swap, GaugeNotes& notes) const;
   /// Notes what it does to the triangles. It must not have been made yet.
-  void note_triangles(const Swap& swap, const Neighbourhoods& neighbourhoods);
+  void note_triangles(const Swap& swap, const Neighbourhoods& neighbourhoods,
+                      std::vector<NodeId>& room, GaugeNotes& notes) const;
 
   Gauges& gauges() { return gauges_; }
+  [[nodiscard]] const Gauges& gauges() const { return gauges_; }
 
   /// Relative errors, with the floors of the comparison's score.
   [[nodiscard]] double assortativity_error() const {
@@ -70,11 +55,19 @@ class LocalFigures {
   };
 
   void add_assortativity_gauge(const Links& links, double target);
-  /// The node gains a neighbour that is `degrees` higher than the one that it loses.
-  void note_neighbour(const Node& node, double degrees);
-  void note_triangles_at(NodeId node, double count);
+  struct NeighbourChange {
+    const Node& node;
+    /// How much higher its neighbours' degrees are in all.
+    double degrees;
+  };
+  void note_neighbours(std::initializer_list<NeighbourChange> changes, GaugeNotes& notes) const;
+  /// Notes the triangles for the node's degree, and returns what they add to the clustering.
+  double note_triangles_at(NodeId node, double count, GaugeNotes& notes) const {
+    notes.note(nodes_[node].gauge + 1, count);
+    return count * nodes_[node].triangle_weight;
+  }
 
-  std::vector<Node> nodes_;
+  Buffer<Node> nodes_;
   Gauges gauges_;
   Count products_ = 0;
   Count neighbour_degree_ = 0;

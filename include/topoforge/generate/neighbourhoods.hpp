@@ -3,73 +3,83 @@
 #include <cstdint>
 #include <vector>
 
+#include "topoforge/blockmodel/structure.hpp"
 #include "topoforge/generate/edge_swaps.hpp"
+#include "topoforge/generate/list_intersection.hpp"
+#include "topoforge/generate/node_marks.hpp"
+#include "topoforge/graph/graph.hpp"
 
 namespace topoforge {
+
+/// A swap seen from its nodes: `first` and `second` exchange their partners.
+struct Swap {
+  Swap(const EdgeSwapper& swapper, End first_end, End second_end)
+      : first(swapper.node_at(first_end)),
+        second(swapper.node_at(second_end)),
+        first_partner(swapper.node_at(first_end ^ 1)),
+        second_partner(swapper.node_at(second_end ^ 1)),
+        role(static_cast<Role>(swapper.role_of(first_end))) {}
+
+  NodeId first;
+  NodeId second;
+  NodeId first_partner;
+  NodeId second_partner;
+  /// That of `first` and `second` on their links.
+  Role role;
+};
 
 /// Each node's neighbours in the undirected graph of a swapper, kept in step with its swaps.
 class Neighbourhoods {
  public:
-  /// One of a node's edges: its own end, and the node at the other.
-  struct Slot {
-    NodeId neighbour;
-    End end;
-  };
-
   explicit Neighbourhoods(EdgeSwapper& swapper);
 
-  [[nodiscard]] Count degree(NodeId node) const { return slots_.size_of(node); }
-  std::span<const Slot> operator[](NodeId node) const { return slots_[node]; }
+  [[nodiscard]] Count degree(NodeId node) const { return lists_.size_of(node); }
+  std::span<const NodeId> operator[](NodeId node) const { return lists_[node]; }
+  /// The node's own ends of its edges, in the order of its neighbours.
+  [[nodiscard]] std::span<const End> ends_of(NodeId node) const {
+    return {ends_.data() + lists_.starts[node], degree(node)};
+  }
 
   /// Makes the swap in the swapper too.
   void swap(End first, End second);
 
-  /// Calls `visit` for each common neighbour, in time linear in the lower degree.
-  template <class Visit>
-  void for_each_common(NodeId first, NodeId second, const Visit& visit) const {
-    if (degree(first) > degree(second)) std::swap(first, second);
-    if (row_of_[second] != no_node) {
-      const std::uint64_t* row = &hub_rows_[row_of_[second] * row_words_];
-      for (const auto [neighbour, end] : slots_[first]) {
-        if ((row[neighbour / 64] >> neighbour % 64 & 1) != 0) visit(neighbour);
-      }
-    } else if (degree(second) <= 8 * degree(first)) {
-      ++stamp_;
-      for (const auto [neighbour, end] : slots_[second]) stamps_[neighbour] = stamp_;
-      for (const auto [neighbour, end] : slots_[first]) {
-        if (stamps_[neighbour] == stamp_) visit(neighbour);
-      }
-    } else {
-      for (const auto [neighbour, end] : slots_[first]) {
-        if (swapper_.has_edge({neighbour, second})) visit(neighbour);
-      }
-    }
-  }
+  /// The common neighbours, in time linear in the lower degree. They are written to `room`.
+  std::span<const NodeId> common(NodeId first, NodeId second, std::vector<NodeId>& room) const;
 
-  /// Whether the node's component is small, and yet not the whole graph. It looks no further than
-  /// a few dozen nodes.
-  [[nodiscard]] bool is_cut_off(NodeId node) const;
+  /// Whether the swap would break a small piece off the graph. It looks no further than a few dozen
+  /// nodes, and appends to `witnesses` those whose neighbours it has read, with its first and
+  /// second.
+  bool would_cut_off(const Swap& swap, NodeMarks& marks, std::vector<NodeId>& witnesses) const;
 
-  void prefetch(NodeId node, End end) const {
-    prefetch_line(slots_[node].data());
+  /// A copy of the graph as it is now.
+  [[nodiscard]] Graph graph() const;
+
+  /// Fetches what common() reads of a node, and what swap() reads of an end and its node.
+  void prefetch(NodeId node) const {
+    prefetch_line(lists_[node].data());
+    prefetch_line(lists_[node].data() + degree(node) - 1);
     prefetch_line(&row_of_[node]);
-    prefetch_line(&place_of_[end]);
+  }
+  void prefetch_for_swap(NodeId node, End end) const {
+    prefetch_line(&lists_.values[place_of_[end]]);
+    prefetch_line(&ends_[place_of_[end]]);
+    prefetch_line(&row_of_[node]);
   }
 
  private:
   void flip_bits(Edge edge);
 
   EdgeSwapper& swapper_;
-  Groups<Slot> slots_;
-  /// Where each end is in slots_.values.
+  /// Padded for intersect_.
+  Adjacency lists_;
+  Buffer<End> ends_;
+  /// Where each end is in ends_.
   Buffer<Count> place_of_;
   /// A row of bits for each hub, which is a node whose row takes a few words for each of its edges.
   Buffer<std::uint64_t> hub_rows_;
   Buffer<Count> row_of_;
   std::size_t row_words_;
-  /// Scratch space: a node is marked if it has the latest stamp.
-  mutable Buffer<std::uint64_t> stamps_;
-  mutable std::uint64_t stamp_ = 0;
+  ListIntersection intersect_ = list_intersection();
 };
 
 }  // namespace topoforge

@@ -67,7 +67,7 @@ class OnionRules {
            static_cast<float>(after(node, lost, won).misses() - nodes_[node].misses());
   }
 
-  std::vector<Node> nodes_;
+  Buffer<Node> nodes_;
 };
 
 }  // namespace topoforge

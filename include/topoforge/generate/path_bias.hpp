@@ -14,7 +14,7 @@ namespace topoforge {
 /// places in a square and long links cost energy.
 class PathBias {
  public:
-  PathBias(NodeId node_count, Random& random);
+  PathBias(const Neighbourhoods& neighbourhoods, NodeId node_count, Random& random);
 
   /// `miss` is the relative error of the graph's mean path length.
   void adjust(double miss, const Neighbourhoods& neighbourhoods);
@@ -32,6 +32,7 @@ class PathBias {
 
  private:
   struct Node {
+    /// The logarithm of its number of short walks, in standard deviations.
     float centrality;
     float log_degree;
     float x;
@@ -47,7 +48,7 @@ class PathBias {
     return radial + locality_ * std::sqrt(across * across + along * along);
   }
 
-  std::vector<Node> nodes_;
+  Buffer<Node> nodes_;
   /// Above 0 it lengthens paths. It sets the two strengths below.
   double setting_ = 0;
   double step_ = 0;

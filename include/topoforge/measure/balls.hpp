@@ -46,7 +46,7 @@ class Balls {
   RoundTotals pull_round(const BallRows& rows, double radius, std::span<const double> weights,
                          Reach& reach);
 
-  alignas(widest_row) std::array<std::uint8_t, widest_row> ceiling_{};
+  std::array<std::uint8_t, widest_row> ceiling_{};
   const Graph& graph_;
   Sketch sketch_;
   BallKernels kernels_;

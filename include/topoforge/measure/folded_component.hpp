@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "topoforge/graph/graph.hpp"
 
@@ -12,6 +13,13 @@ struct FoldedComponent {
   /// Leaves each node's new number in `place_of`. O(size of the component).
   FoldedComponent(const Adjacency& adjacency, std::span<const NodeId> component,
                   std::span<NodeId> place_of);
+
+  /// Adds to each node's value those of all nodes that hang from it.
+  [[nodiscard]] std::vector<Count> sum_upward(std::vector<Count> values) const {
+    for (std::size_t node = values.size(); node-- > core.size();)
+      values[parent[node]] += values[node];
+    return values;
+  }
 
   /// The former numbers.
   Buffer<NodeId> nodes;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "topoforge/graph/graph.hpp"
+#include "topoforge/graph/components.hpp"
 
 namespace topoforge {
 
@@ -11,6 +11,7 @@ struct PathSummary {
 
 /// The two figures of a connected graph, for a few passes over its edges: exact if that is about
 /// as quick, and otherwise from `replicates` samples of 512 nodes.
-PathSummary summarise_paths(const Graph& graph, std::size_t replicates, Seed seed);
+PathSummary summarise_paths(const Graph& graph, const BreadthFirstOrder& order,
+                            std::size_t replicates, Seed seed);
 
 }  // namespace topoforge

@@ -12,8 +12,8 @@ struct TopBetweenness {
   double link = undefined;
 };
 
-/// By Brandes's algorithm (J. Math. Sociol. 25, 2001), in parallel: from every node while n m is
-/// below some hundred million, and otherwise from a sample of as many as that allows.
+/// Exact in the trees that hang from the 2-core. In the core it is so while its n m is below some
+/// hundred million, and otherwise from a sample of as many sources as that allows. Parallel.
 TopBetweenness top_betweenness(const Graph& graph, Seed seed);
 
 /// The share of the nodes in the largest component once the 1% of highest degree are gone.
