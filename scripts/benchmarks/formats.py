@@ -69,17 +69,12 @@ def growth(bench: Bench) -> None:
 
 def small_graphs(bench: Bench) -> None:
     """A directory of 1,000 random graphs"""
-    header("nodes, edges", "topoforge, all figures", "networkx, four of them", "only reading them")
+    header("nodes, edges", "networkx, four figures", "topoforge, those four", "topoforge, all")
+    four = ["--metrics", "assortativity,clustering,mean_path_length,max_coreness"]
     for nodes, edges in ((10, 15), (34, 78), (100, 300)):
         folder = bench.scratch / f"small-{nodes}"
         size = ["--nodes", nodes, "--edges", edges, "--seed", 1]
         bench.run("graph-classic", "er", *size, "-n", 1000, "--out-dir", folder)
-        ours = bench.run("graph-metrics", folder, repeats=5).seconds
-        peer = bench.peer("networkx", "measure_folder", folder, "figures")["seconds"]
-        reading = bench.peer("networkx", "measure_folder", folder, "read")["seconds"]
-        row(
-            f"{nodes}, {edges}",
-            f"{ours:.3f} s",
-            f"{peer:.2f} s, {peer / ours:.0f}x",
-            f"{reading:.2f} s",
-        )
+        peer = bench.peer("networkx", "measure_folder", folder)["seconds"]
+        times = [bench.run("graph-metrics", *m, folder, repeats=9).seconds for m in (four, [])]
+        row(f"{nodes}, {edges}", f"{peer:.2f} s", *(f"{t:.3f} s, {peer / t:.0f}x" for t in times))

@@ -3,22 +3,11 @@
 import statistics
 from pathlib import Path
 
+from reproduce.published import TABLE_ONE
+
 from .crash_tests import spread
 from .harness import Bench, header, row
 
-# Table I of Kalmbach et al.: the mean and sd for DCBM, SBM and SBM+DCBM.
-TABLE_ONE: dict[str, list[tuple[float, float]]] = {
-    "nodes": [(939, 0), (939, 0), (939, 0)],
-    "edges": [(996.65, 20.97), (1003.78, 21.96), (1012.24, 27.82)],
-    "mean_degree": [(2.12, 0.04), (2.14, 0.05), (2.16, 0.06)],
-    "assortativity": [(-0.16, 0.02), (-0.45, 0.01), (-0.25, 0.02)],
-    "clustering": [(0.00186, 0.00141), (0.0008, 0.00082), (0.00079, 0.00008)],
-    "mean_path_length": [(9.44, 2.13), (8.41, 1.08), (7.42, 0.87)],
-    "closeness": [(0.12, 0.02), (0.12, 0.01), (0.14, 0.01)],
-    "coreness": [(1.10, 0.03), (1.17, 0.04), (1.13, 0.04)],
-    "knn": [(4.37, 0.55), (3.38, 0.25), (4.03, 0.39)],
-    "neighbour_degree": [(11.82, 1.39), (14.47, 0.50), (20.13, 1.08)],
-}
 FAMILIES = [
     ("er", [10_000, 50_000]),
     ("er", [100_000, 400_000]),
@@ -64,8 +53,8 @@ def table_one(bench: Bench) -> None:
     for metric, published in TABLE_ONE.items():
         ours = [result["metrics"][metric] for result in results]
         cells = [
-            f"{own['mean']:.4g} ({mean:g} ± {sd:g})"
-            for own, (mean, sd) in zip(ours, published, strict=True)
+            f"{own['mean']:.4g} ({theirs})"
+            for own, theirs in zip(ours, published[1:4], strict=True)
         ]
         row(metric, f"{ours[0]['original']:.4g}", *cells)
 

@@ -144,7 +144,7 @@ results := $(foreach name,$(tabled),$(addprefix $(OUT)/$(name)/,table.json repor
              $(addprefix $(OUT)/shatterplots/figure2-$(name),.json .svg)) \
            $(addprefix $(OUT)/shatterplots/figure3,.json .html) \
            $(starts:%=$(OUT)/shatterplots/stages-%.csv)
-summary = python3 -B '$(here)summary.py' $(OUT)
+summary = PYTHONPATH='$(here)..' python3 -B -m reproduce.summary $(OUT)
 $(OUT)/results.md $(OUT)/shatterplots/figure6.svg $(OUT)/shatterplots/figure7.svg &: \
     $(results) $(graphs_stamp) $(scales_stamp) $(wildcard $(here)*.py)
 	$(summary) --figure7 $(FIGURE7) --scales $(SCALES) --missing $(missing)

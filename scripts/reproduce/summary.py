@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from line_chart import Curve, line_chart
-from published import ROWS, SHATTERED_SIZES, TABLE_ONE, TABLE_TWO
+from .line_chart import Curve, line_chart
+from .published import ROWS, SHATTERED_SIZES, TABLE_ONE, TABLE_TWO
 
 HOSTS = "g22_out2021_1_1"
 STARTS = ["eigenvalue", "proportional"]

@@ -17,6 +17,13 @@ struct Situation {
   Count inner;
   std::vector<Tally> links;
 
+  /// Wraps around, so adding the negated count subtracts.
+  void add_links(Count end, Count count) {
+    auto place = std::ranges::lower_bound(links, end, {}, &Tally::key);
+    if (place == links.end() || place->key != end) place = links.insert(place, {end, 0});
+    if ((place->count += count) == 0) links.erase(place);
+  }
+
   bool operator<(const Situation& other) const {
     return std::tie(home, totals, inner, links) <
            std::tie(other.home, other.totals, other.inner, other.links);
@@ -26,7 +33,8 @@ struct Situation {
 class Pass {
  public:
   Pass(const UnitGraph& graph, BlockState& state) : graph_(graph), state_(state) {
-    for (Count unit = 0; unit < graph.size(); ++unit) places_.push_back(file(unit));
+    for (Count unit = 0; unit < graph.size(); ++unit)
+      places_.push_back(file(unit, situation_of(unit)));
   }
 
   /// Whether the state ends better than it began.
@@ -38,7 +46,7 @@ class Pass {
     while (const std::optional<Move> move = best_move()) {
       undo.push_back({move->unit, state_.partition.block_of[move->unit], -move->gain});
       make(*move);
-      retire(move->unit);
+      retire(move->unit, undo.back().block, move->block);
       if (state_.counts.score() > best_score + least_gain) {
         best_score = state_.counts.score();
         kept = undo.size();
@@ -79,31 +87,40 @@ class Pass {
                 move.gain);
   }
 
-  Waiting::iterator file(Count unit) {
+  Situation situation_of(Count unit) {
     const Mover mover = mover_of(graph_, state_.partition, unit, sheet_);
     Situation situation{
         mover.home, mover.totals, mover.inner, {mover.links.begin(), mover.links.end()}};
     std::ranges::sort(situation.links);
+    return situation;
+  }
+
+  Waiting::iterator file(Count unit, Situation situation) {
     const auto place = waiting_.try_emplace(std::move(situation)).first;
     place->second.insert(unit);
     return place;
   }
 
-  /// False if the unit was not waiting.
-  bool unfile(Count unit) {
+  /// Takes a waiting unit out, and returns the situation that it was in.
+  Situation unfile(Count unit) {
     const auto place = std::exchange(places_[unit], waiting_.end());
-    if (place == waiting_.end()) return false;
     place->second.erase(unit);
-    if (place->second.empty()) waiting_.erase(place);
-    return true;
+    return place->second.empty() ? std::move(waiting_.extract(place).key()) : place->first;
   }
 
   /// Takes a moved unit out of the pass, and files its neighbours under their new situations.
-  void retire(Count unit) {
+  /// Those are not counted anew, which would be quadratic in a hub's degree.
+  void retire(Count unit, BlockId from, BlockId to) {
+    const Ends ends = graph_.ends;
     unfile(unit);
-    for (const Tally arc : graph_.arcs[unit]) {
-      const Count neighbour = graph_.ends.owner(arc.key);
-      if (unfile(neighbour)) places_[neighbour] = file(neighbour);
+    for (const auto [end, count] : graph_.arcs[unit]) {
+      const Count neighbour = ends.owner(end);
+      if (places_[neighbour] == waiting_.end()) continue;
+      const Count side = ends.other_side(ends.side(end));
+      Situation situation = unfile(neighbour);
+      situation.add_links(ends.make(from, side), -count);
+      situation.add_links(ends.make(to, side), count);
+      places_[neighbour] = file(neighbour, std::move(situation));
     }
   }
 

@@ -86,12 +86,13 @@ class Round {
 
 }  // namespace
 
-bool connect_by_swaps(EdgeSwapper& swapper, Random& random) {
+bool connect_by_swaps(EdgeSwapper& swapper, Random& random, Patience patience) {
   const EdgeList& graph = swapper.graph();
   if (graph.edges.size() + 1 < graph.node_count) return false;
   if (find_components(graph.node_count, graph.edges).count() <= 1) return true;
   const std::size_t most_rounds =
-      std::clamp<std::size_t>(100'000'000 / graph.edges.size(), 100, 20'000);
+      std::clamp<std::size_t>(100'000'000 / graph.edges.size(), 100, 20'000) /
+      (patience == Patience::high ? 1 : 30);
   for (std::size_t number = 0; number < most_rounds; ++number) {
     Round round(swapper, random);
     const std::size_t before = round.components();

@@ -94,10 +94,11 @@ void EdgeSwapper::try_to_mend(std::span<const Count> flaws, double share_beside,
   }
 }
 
-std::vector<Count> EdgeSwapper::make_simple(Random& random) {
+std::vector<Count> EdgeSwapper::make_simple(Random& random, Patience patience) {
   std::vector<Count> flaws = std::move(flaws_);
+  const std::size_t reserve = 3'000'000 + 1000 * std::min<std::size_t>(flaws.size(), 30'000);
   const std::size_t budget =
-      3'000'000 + 10 * edges_.size() + 1000 * std::min<std::size_t>(flaws.size(), 30'000);
+      10 * edges_.size() + (patience == Patience::high ? reserve : reserve / 30);
   std::vector<Count> left;
   for (std::size_t attempts = 0, pass = 0; !flaws.empty() && attempts < budget; ++pass) {
     // A flaw that lasts may be stuck until swaps beside it open a way out.

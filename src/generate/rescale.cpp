@@ -174,8 +174,8 @@ EdgeList build_scaffold(const Structure& structure, NodeId nodes, bool directed,
     Links links = match_ends(structure, is_largest, random());
     if (!links.list.edges.empty()) {
       EdgeSwapper swapper(links.list, {links.group_of, links.group_of, links.two_way_count});
-      const std::vector<Count> flaws = swapper.make_simple(random);
-      if (is_largest) connect_by_swaps(swapper, random);
+      const std::vector<Count> flaws = swapper.make_simple(random, Patience::low);
+      if (is_largest) connect_by_swaps(swapper, random, Patience::low);
       redirect(flaws, links, swapper, structure, random);
     }
     if (is_largest) attach_pieces(links, structure, directed, random);
@@ -205,6 +205,12 @@ Model rescale(const Model& model, NodeId nodes, Seed seed) {
   if (nodes < fewest) {
     throw UsageError(fmt::format(
         "--nodes must be at least {} for this model; fit fewer blocks with -k", fewest));
+  }
+  std::size_t ends = 0;
+  for (const NodeRun& run : model.structure.runs) ends += std::size_t{run.nodes} * run.degree();
+  if (const std::size_t least = 1 + divide_up(ends, model.nodes); nodes < least) {
+    throw UsageError(
+        fmt::format("--nodes must be at least {} to keep this model's mean degree", least));
   }
   if (ratio(nodes, model.nodes) * model.edges > max_edges) {
     throw UsageError(fmt::format("--nodes {} would pass the limit of {} edges", nodes, max_edges));

@@ -13,7 +13,7 @@ void Declarations::add_node(std::size_t line, std::string_view id, std::string_v
                             std::string_view block) {
   items_.push_back({line, Kind::node});
   ids_.add(id);
-  names_.add(on_one_line(name));
+  names_.add(name);
   blocks_.push_back(static_cast<BlockId>(
       std::min<std::uint64_t>(parse_unsigned(block).value_or(no_node), no_node)));
 }

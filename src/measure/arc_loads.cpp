@@ -95,8 +95,9 @@ class LaneCounter {
   /// Takes each arc from the level in the lanes that are open at its head. The arcs are sifted
   /// first, without a branch. `rows` are those that `take` needs at the heads.
   template <class Take>
-  void for_each_step(std::size_t level, const Buffer<Mask>& open, const Buffer<Row>& rows, const Take& take) {
- const bool is_large = paths_.size() > cached_nodes;
+  void for_each_step(std::size_t level, const Buffer<Mask>& open, const Buffer<Row>& rows,
+                     const Take& take) {
+    const bool is_large = paths_.size() > cached_nodes;
     Step* const steps = steps_.data();
     const NodeId* const neighbours = adjacency_.values.data();
     const Mask* const open_at = open.data();
@@ -104,14 +105,15 @@ class LaneCounter {
       std::size_t count = 0;
       for (; place < end && count < batch_size; ++place) {
         if (is_large && place + 3 * lookahead < end) {
-  prefetch_line(&adjacency_.starts[visits_[place + 3 * lookahead].node]);
-  const NodeId later = visits_[place + 2 * lookahead].node;
-  prefetch_line(adjacency_[later].data());
-  prefetch_line(&paths_[later]);
-  prefetch_line(&rows[later]);
-  for (const NodeId to : adjacency_[visits_[place + lookahead].node]) prefetch_line(open_at + to);
-}
-const auto [node, lanes] = visits_[place];
+          prefetch_line(&adjacency_.starts[visits_[place + 3 * lookahead].node]);
+          const NodeId later = visits_[place + 2 * lookahead].node;
+          prefetch_line(adjacency_[later].data());
+          prefetch_line(&paths_[later]);
+          prefetch_line(&rows[later]);
+          for (const NodeId to : adjacency_[visits_[place + lookahead].node])
+            prefetch_line(open_at + to);
+        }
+        const auto [node, lanes] = visits_[place];
         for (Count arc = adjacency_.starts[node], stop = adjacency_.starts[node + 1]; arc < stop;
              ++arc) {
           const NodeId to = neighbours[arc];
@@ -121,9 +123,10 @@ const auto [node, lanes] = visits_[place];
         }
       }
       for (std::size_t index = 0; index < count; ++index) {
-  if (is_large && index + 2 * lookahead < count) prefetch_line(&rows[steps[index + 2 * lookahead].to]);
-  take(steps[index]);
-}
+        if (is_large && index + 2 * lookahead < count)
+          prefetch_line(&rows[steps[index + 2 * lookahead].to]);
+        take(steps[index]);
+      }
     }
   }
 
@@ -203,8 +206,6 @@ class SingleCounter {
   }
 
  private:
-  
-
   struct Node {
     Count hops;
     /// It has paths times 2^scale shortest paths from the source.

@@ -110,4 +110,18 @@ TEST_CASE("screening finds the block that exact logarithms would, on every instr
   }
 }
 
+TEST_CASE("a rise beyond the table equals the sum of its single steps") {
+  const Objective likelihood(Criterion::likelihood, ModelKind::dcbm, false, 10, 10);
+  const Objective length(Criterion::description_length, ModelKind::dcbm, false, 10, 10);
+  for (const Count edges : {300'000U, 4'000'000'000U}) {
+    for (const Count more : {0U, 1U, 2U, 290U, 5000U}) {
+      double log_product = 0;
+      for (Count step = 1; step <= more; ++step) log_product += std::log(edges + step);
+      CHECK(length.rise(edges, more) == Approx(log_product).epsilon(1e-12));
+      const double rise = more * std::log(edges + more) + edges * std::log1p(1.0 * more / edges);
+      CHECK(likelihood.rise(edges, more) == Approx(rise).epsilon(1e-12));
+    }
+  }
+}
+
 }  // namespace topoforge::test

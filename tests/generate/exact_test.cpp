@@ -1,8 +1,11 @@
 #include "topoforge/generate/exact.hpp"
 
+#include <numeric>
+
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
 #include "topoforge/generate/annealer.hpp"
+#include "topoforge/generate/classic.hpp"
 #include "topoforge/generate/rescale.hpp"
 #include "topoforge/generate/sampler.hpp"
 #include "topoforge/graph/components.hpp"
@@ -85,7 +88,7 @@ TEST_CASE("a model with no simple or no connected graph gets a message that says
 TEST_CASE("the annealer's running figures equal a recount, also after taking swaps back") {
   Random random(3);
   for (const bool directed : {false, true}) {
-    // Large enough that common neighbours are found in each of the three ways.
+    // Large enough that swaps are judged in batches.
     const Model model = model_of(random_graph(30'000, 60'000, directed, random, 4), 3);
     Links links = match_ends(model.structure, true, 1);
     EdgeSwapper swapper(links.list, {links.group_of, links.group_of, links.two_way_count});
@@ -140,6 +143,74 @@ TEST_CASE("the misses that a directed sample reports are those that the metrics 
         {Metric::closeness, misses.closeness, 0.0}}) {
     CHECK(found.at(metric) - wanted.at(metric) ==
           Approx(miss * std::max(std::abs(wanted.at(metric)), floor)).margin(1e-6));
+  }
+}
+
+TEST_CASE("a model is not shrunk to fewer nodes than its mean degree needs") {
+  const Model model = model_of(square_grid(20));
+  CHECK(contains(error_of([&] { rescale(model, 4, 1); }), "at least 5 to keep"));
+  CHECK(rescale(model, 12, 1).nodes == 12);
+}
+
+TEST_CASE("swaps judged in batches give one graph at any thread count") {
+  Random random(7);
+  const Model model = model_of(random_graph(20'000, 60'000, false, random, 3), 3);
+  const auto draw_with = [&](std::size_t threads) {
+    EdgeList graph;
+    run_with_threads(threads, [&] { graph = draw_exact(model, {.effort = 0.02}).graph; });
+    return graph;
+  };
+  const EdgeList graph = draw_with(1);
+  CHECK((graph.edges == draw_with(3).edges));
+  CHECK(is_simple(graph));
+  CHECK(count_degrees(graph) == simple_degrees(model.structure));
+}
+
+TEST_CASE("common neighbours are found in each of three ways, on every instruction set") {
+  // Of 300,000 nodes, those of degree 587 and more are hubs, and lists up to 400 are compared.
+  Random random(8);
+  const std::array<Count, 9> degrees{1, 7, 8, 16, 17, 100, 400, 500, 700};
+  EdgeList graph{300'000};
+  std::vector<NodeId> others(800);
+  std::iota(others.begin(), others.end(), 100);
+  for (NodeId node = 0; node < degrees.size(); ++node) {
+    random.shuffle(others);
+    for (const NodeId other : std::span(others).first(degrees[node]))
+      graph.edges.push_back({node, other});
+  }
+  const std::vector<Count> classes(graph.node_count);
+  EdgeSwapper swapper(graph, {classes, classes, graph.edges.size()});
+  for_each_instruction_set([&] {
+    const Neighbourhoods around(swapper);
+    std::vector<NodeId> room;
+    for (NodeId first = 0; first < degrees.size(); ++first) {
+      for (NodeId second = 0; second < degrees.size(); ++second) {
+        std::vector<NodeId> expected;
+        std::ranges::copy_if(around[first], std::back_inserter(expected), [&](NodeId node) {
+          return swapper.has_edge({second, node});
+        });
+        CHECK(std::ranges::is_permutation(around.common(first, second, room), expected));
+      }
+    }
+  });
+}
+
+TEST_CASE("a swap is known to cut off a small piece before it is made") {
+  Random random(9);
+  for (int round = 0; round < 300; ++round) {
+    EdgeList graph = random_graph(16, 17, false, random);
+    keep_largest_component(graph, find_components(graph.node_count, graph.edges));
+    const std::vector<Count> classes(graph.node_count);
+    EdgeSwapper swapper(graph, {classes, classes, graph.edges.size()});
+    const End first = random.below(swapper.end_count());
+    const End second = random.below(swapper.end_count());
+    if (!swapper.allows(first, second)) continue;
+    NodeMarks marks;
+    std::vector<NodeId> witnesses;
+    const bool is_foreseen =
+        Neighbourhoods(swapper).would_cut_off(Swap(swapper, first, second), marks, witnesses);
+    swapper.swap(first, second);
+    CHECK(is_foreseen == (find_components(graph.node_count, graph.edges).count() > 1));
   }
 }
 

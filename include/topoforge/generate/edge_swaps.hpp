@@ -19,6 +19,9 @@ struct EndClasses {
   std::size_t two_way_count;
 };
 
+/// How long to search for a graph that may not exist: low if the caller has another way out.
+enum class Patience { low, high };
+
 /// Rewires a graph by exchanging the nodes at two edge ends of one class. Every degree stays as it
 /// is, and so does the number of edges between each two classes: with degrees as the classes this
 /// keeps the joint degrees, and with blocks the block counts.
@@ -68,7 +71,7 @@ class EdgeSwapper {
 
   /// Swaps loops and repeated edges away, with a bounded effort. Returns the edges that may still
   /// be such, and so nothing on success. It must come before any other change.
-  std::vector<Count> make_simple(Random& random);
+  std::vector<Count> make_simple(Random& random, Patience patience = Patience::high);
 
  private:
   /// The edge of an end with another node there.

@@ -40,9 +40,8 @@ def figures(path: Path) -> list[float]:
     ]
 
 
-def measure_folder(folder: str, task: str) -> Result:
-    measure = figures if task == "figures" else nx.read_edgelist
-    return timed(lambda: [measure(path) for path in sorted(Path(folder).iterdir())])[1]
+def measure_folder(folder: str) -> Result:
+    return timed(lambda: [figures(path) for path in sorted(Path(folder).iterdir())])[1]
 
 
 run_task(read_format, measure_folder)
