@@ -70,11 +70,12 @@ def growth(bench: Bench) -> None:
 def small_graphs(bench: Bench) -> None:
     """A directory of 1,000 random graphs"""
     header("nodes, edges", "networkx, four figures", "topoforge, those four", "topoforge, all")
-    four = ["--metrics", "assortativity,clustering,mean_path_length,max_coreness"]
+    four = "assortativity,clustering,mean_path_length,max_coreness"
     for nodes, edges in ((10, 15), (34, 78), (100, 300)):
         folder = bench.scratch / f"small-{nodes}"
         size = ["--nodes", nodes, "--edges", edges, "--seed", 1]
         bench.run("graph-classic", "er", *size, "-n", 1000, "--out-dir", folder)
         peer = bench.peer("networkx", "measure_folder", folder)["seconds"]
-        times = [bench.run("graph-metrics", *m, folder, repeats=9).seconds for m in (four, [])]
+        jobs = [[str(folder), "--metrics", four], [str(folder)]]
+        times = [bench.run("graph-metrics", *job, repeats=9).seconds for job in jobs]
         row(f"{nodes}, {edges}", f"{peer:.2f} s", *(f"{t:.3f} s, {peer / t:.0f}x" for t in times))

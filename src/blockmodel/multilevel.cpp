@@ -30,11 +30,12 @@ struct Schedule {
     for (const Totals& totals : graph.totals) ends += totals.ends();
     // The description length seldom allows more blocks than the root of the edges.
     double fine = std::min(std::sqrt(ends / 2), most_first_blocks);
-    double usual_cycles = 1;
+    // A small graph's first local optimum can be several per cent off, and more tries cost little.
+    double usual_cycles = std::clamp(16'000 / ends, 1.0, 8.0);
     double usual_steps = 12;
     if (options.blocks) {
       fine = std::max(2.0 * *options.blocks, std::min(fine, 8.0 * *options.blocks));
-      // Few blocks for the graph make deep local optima, and small graphs can afford more tries.
+      // Few blocks for the graph make deeper ones.
       usual_cycles = std::clamp(32'000 / ends, 2.0, 16.0);
       usual_steps = 40;
       first_temperature = 1.5;
