@@ -13,7 +13,7 @@ endforeach()
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/topoforge)
 install(EXPORT topoforge-targets NAMESPACE topoforge:: DESTINATION ${package_dir})
-write_basic_package_version_file(topoforge-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(topoforge-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES topoforge-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/topoforge-config-version.cmake
               ../cmake/FindPcap.cmake
         DESTINATION ${package_dir})

@@ -105,7 +105,8 @@ class Pass {
   Situation unfile(Count unit) {
     const auto place = std::exchange(places_[unit], waiting_.end());
     place->second.erase(unit);
-    return place->second.empty() ? std::move(waiting_.extract(place).key()) : place->first;
+    if (!place->second.empty()) return place->first;
+    return std::move(waiting_.extract(place).key());
   }
 
   /// Takes a moved unit out of the pass, and files its neighbours under their new situations.

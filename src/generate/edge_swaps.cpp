@@ -38,7 +38,7 @@ void EdgeSwapper::swap(End first, End second) {
   present_.insert(new_second);
 }
 
-int EdgeSwapper::swap_counting_flaws(End first, End second) {
+bool EdgeSwapper::swap_unless_worse(End first, End second, Random& random) {
   const std::array swapped{with_node(first, node_at(second)), with_node(second, node_at(first))};
   int change = 0;
   for (const End end : {first, second}) {
@@ -49,7 +49,9 @@ int EdgeSwapper::swap_counting_flaws(End first, End second) {
   edges_[second / 2] = swapped[1];
   for (const Edge edge : swapped)
     change += !present_.insert(edge) || edge.source == edge.target ? 1 : 0;
-  return change;
+  const int most_added = random.below(256 + 16 * edges_.size()) == 0 ? 1 : 0;
+  if (change > most_added) swap(first, second);
+  return change <= most_added;
 }
 
 bool EdgeSwapper::is_flaw(Count edge) const {
@@ -79,15 +81,9 @@ void EdgeSwapper::try_to_mend(std::span<const Count> flaws, double share_beside,
     if (!is_flaw(edge)) continue;
     const End first = firsts[index];
     const End second = seconds[index];
-    if (first / 2 != second / 2) {
-      // A swap may only move the flaw, and now and then even add one.
-      const int most_added = random.below(256 + 16 * edges_.size()) == 0 ? 1 : 0;
-      if (swap_counting_flaws(first, second) > most_added) {
-        swap(first, second);
-      } else {
-        for (const End end : {first, second}) {
-          if (end / 2 != edge && is_flaw(end / 2)) left.push_back(end / 2);
-        }
+    if (first / 2 != second / 2 && swap_unless_worse(first, second, random)) {
+      for (const End end : {first, second}) {
+        if (end / 2 != edge && is_flaw(end / 2)) left.push_back(end / 2);
       }
     }
     if (is_flaw(edge)) left.push_back(edge);

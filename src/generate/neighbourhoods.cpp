@@ -78,40 +78,34 @@ std::span<const NodeId> Neighbourhoods::common(NodeId first, NodeId second,
 
 bool Neighbourhoods::would_cut_off(const Swap& swap, NodeMarks& marks,
                                    std::vector<NodeId>& witnesses) const {
+  return would_be_in_small_piece(swap.first, swap, marks, witnesses) ||
+         would_be_in_small_piece(swap.second, swap, marks, witnesses);
+}
+
+bool Neighbourhoods::would_be_in_small_piece(NodeId node, const Swap& swap, NodeMarks& marks,
+                                             std::vector<NodeId>& witnesses) const {
   constexpr std::size_t most_inner_nodes = 16;
   constexpr std::size_t most_ends = 128;
-
-  const auto neighbour_after = [&](NodeId node, NodeId neighbour) {
-    if (node == swap.first && neighbour == swap.first_partner) return swap.second_partner;
-    if (node == swap.second && neighbour == swap.second_partner) return swap.first_partner;
-    if (node == swap.first_partner && neighbour == swap.first) return swap.second;
-    if (node == swap.second_partner && neighbour == swap.second) return swap.first;
-    return neighbour;
-  };
-  const auto is_in_small_piece = [&](NodeId node) {
-    std::array<NodeId, most_inner_nodes> inner{node};
-    std::size_t inner_count = 1;
-    std::size_t ends = degree(node);
-    witnesses.push_back(node);
-    if (ends > most_ends) return false;
-    marks.restart(most_ends);
-    marks.insert(node);
-    std::size_t count = 1;
-    for (std::size_t head = 0; head < inner_count; ++head) {
-      if (head > 0) witnesses.push_back(inner[head]);
-      for (const NodeId before : lists_[inner[head]]) {
-        const NodeId neighbour = neighbour_after(inner[head], before);
-        if (!marks.insert(neighbour)) continue;
-        ++count;
-        if (degree(neighbour) == 1) continue;
-        if ((ends += degree(neighbour)) > most_ends || inner_count == most_inner_nodes)
-          return false;
-        prefetch_line(lists_[inner[inner_count++] = neighbour].data());
-      }
+  std::array<NodeId, most_inner_nodes> inner{node};
+  std::size_t inner_count = 1;
+  std::size_t ends = degree(node);
+  witnesses.push_back(node);
+  if (ends > most_ends) return false;
+  marks.restart(most_ends);
+  marks.insert(node);
+  std::size_t count = 1;
+  for (std::size_t head = 0; head < inner_count; ++head) {
+    if (head > 0) witnesses.push_back(inner[head]);
+    for (const NodeId before : lists_[inner[head]]) {
+      const NodeId neighbour = swap.neighbour_after(inner[head], before);
+      if (!marks.insert(neighbour)) continue;
+      ++count;
+      if (degree(neighbour) == 1) continue;
+      if ((ends += degree(neighbour)) > most_ends || inner_count == most_inner_nodes) return false;
+      prefetch_line(lists_[inner[inner_count++] = neighbour].data());
     }
-    return count < lists_.size();
-  };
-  return is_in_small_piece(swap.first) || is_in_small_piece(swap.second);
+  }
+  return count < lists_.size();
 }
 
 Graph Neighbourhoods::graph() const {

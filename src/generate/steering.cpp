@@ -19,6 +19,7 @@ constexpr double longest_stretch = 3;
 /// Misses that add up to less than this are near the error of measuring paths by samples.
 constexpr double close_enough = 0.003;
 
+/// A graph of this size that is on its targets cools by several rounds' worth in each.
 constexpr std::size_t least_links_to_hurry = 200'000;
 constexpr std::size_t settled_stride = 5;
 
@@ -112,8 +113,8 @@ class Steering {
         annealer_.bias_paths(misses.mean_path_length);
       }
       const std::size_t stride = is_settled(now, misses) ? settled_stride : 1;
-      for (const std::size_t next = std::min(round + stride, budget_.rounds); round < next; ++round)
-        counter_.advance();
+      const std::size_t next = std::min(round + stride, budget_.rounds);
+      for (; round < next; ++round) counter_.advance();
     }
   }
 

@@ -54,8 +54,7 @@ StageGraph Stages::graph(std::size_t count) const {
   };
 
   BreadthFirstOrder order;
-  for (std::size_t index = 0; index < roots.size(); ++index) {
-    const NodeId root = roots[index];
+  for (const NodeId root : roots) {
     if (place_of[root] != no_node) continue;
     Count head = tail++;
     place_of[queue[head] = root] = head;

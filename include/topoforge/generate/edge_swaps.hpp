@@ -83,8 +83,8 @@ class EdgeSwapper {
     return edge.source == edge.target || present_.contains(edge);
   }
 
-  /// Makes a swap, and returns the change in the number of loops and repeats.
-  int swap_counting_flaws(End first, End second);
+  /// Makes a swap that adds no loop or repeat on balance, and now and then one that adds one.
+  bool swap_unless_worse(End first, End second, Random& random);
   [[nodiscard]] bool is_flaw(Count edge) const;
   /// Tries a swap for each of up to mending_batch flaws, and appends to `left` those that remain.
   void try_to_mend(std::span<const Count> flaws, double share_beside, Random& random,

@@ -20,6 +20,15 @@ struct Swap {
         second_partner(swapper.node_at(second_end ^ 1)),
         role(static_cast<Role>(swapper.role_of(first_end))) {}
 
+  /// Who takes the place of one of a node's neighbours.
+  [[nodiscard]] NodeId neighbour_after(NodeId node, NodeId neighbour) const {
+    if (node == first && neighbour == first_partner) return second_partner;
+    if (node == second && neighbour == second_partner) return first_partner;
+    if (node == first_partner && neighbour == first) return second;
+    if (node == second_partner && neighbour == second) return first;
+    return neighbour;
+  }
+
   NodeId first;
   NodeId second;
   NodeId first_partner;
@@ -68,6 +77,8 @@ class Neighbourhoods {
 
  private:
   void flip_bits(Edge edge);
+  bool would_be_in_small_piece(NodeId node, const Swap& swap, NodeMarks& marks,
+                               std::vector<NodeId>& witnesses) const;
 
   EdgeSwapper& swapper_;
   /// Padded for intersect_.
