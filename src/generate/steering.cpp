@@ -8,6 +8,7 @@
 #include "topoforge/generate/connect.hpp"
 #include "topoforge/graph/components.hpp"
 #include "topoforge/measure/cores.hpp"
+#include "topoforge/measure/degrees.hpp"
 #include "topoforge/measure/path_summary.hpp"
 
 namespace topoforge {
@@ -84,15 +85,12 @@ class Steering {
   [[nodiscard]] std::optional<Misses> negligible_misses() const {
     constexpr double rounding = 1e-6;
     if (local_misses().total() > rounding) return std::nullopt;
-    // Paths are measured by samples, and so cannot be held closer than those are to each other.
     const Snapshot now = snapshot();
     const Misses misses = measure(now, options_.seed);
-    Moments lengths;
-    for (Seed sources = 0; sources < 4 && misses.total() > close_enough; ++sources) {
-      lengths.add(summarise_paths(now.graph, now.order, 1, sources).mean_path_length);
-    }
-    const bool is_noise = misses.total() <= 8 * lengths.sd() / lengths.mean();
-    return misses.total() <= close_enough || is_noise ? std::optional(misses) : std::nullopt;
+    // Paths are measured by samples, and so cannot be held to as close a limit. Those of a chain or
+    // a ring can only seem to miss.
+    const bool is_chain = !options_.directed && max_degree(now.graph) <= 2;
+    return misses.total() <= close_enough || is_chain ? std::optional(misses) : std::nullopt;
   }
 
   /// Cools the local energies, while feedback from the measured paths sets their bias.

@@ -146,6 +146,14 @@ TEST_CASE("the misses that a directed sample reports are those that the metrics 
   }
 }
 
+TEST_CASE("a long path is not steered, whatever its sampled lengths seem to miss") {
+  const Model model = model_of(path_graph(30'000));
+  for (Seed seed = 0; seed < 3; ++seed) {
+    CHECK((draw_exact(model, {.effort = 1, .seed = seed}).graph.edges ==
+           draw_exact(model, {.seed = seed}).graph.edges));
+  }
+}
+
 TEST_CASE("a model is not shrunk to fewer nodes than its mean degree needs") {
   const Model model = model_of(square_grid(20));
   CHECK(contains(error_of([&] { rescale(model, 4, 1); }), "at least 5 to keep"));
