@@ -28,8 +28,8 @@ void check_options(const EdgeList& graph, const SearchOptions& options) {
 std::size_t default_restarts(const EdgeList& graph, const SearchOptions& options) {
   constexpr std::size_t as_in_the_paper = 10;
   if (options.method == SearchMethod::kernighan_lin) return as_in_the_paper;
-  if (!options.blocks) return 1;
   // With few blocks for the graph there are deep local optima, and small graphs can afford more.
+  if (!options.blocks) return std::clamp<std::size_t>(4000 / graph.edges.size(), 1, 4);
   return std::clamp<std::size_t>(200'000 / graph.edges.size(), 1, as_in_the_paper);
 }
 
