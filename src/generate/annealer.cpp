@@ -78,7 +78,7 @@ End Annealer::draw_second(End first, Random& random) const {
 
 void Annealer::prefetch(const Proposal& proposal) const {
   swapper_.prefetch(proposal.first, proposal.second);
-  for (const End end : {proposal.first, proposal.second, proposal.first ^ 1, proposal.second ^ 1}) {
+  for (const End end : proposal.ends()) {
     const NodeId node = swapper_.node_at(end);
     neighbourhoods_->prefetch(node);
     figures_.prefetch(node);
@@ -169,8 +169,7 @@ void Annealer::try_batch(std::size_t attempts, double temperature) {
 void Annealer::make_shortlisted(const Shortlist& shortlist) {
   for (const auto& [proposal, budget] : shortlist.entries) {
     swapper_.prefetch(proposal.first, proposal.second);
-    for (const End end :
-         {proposal.first, proposal.second, proposal.first ^ 1, proposal.second ^ 1}) {
+    for (const End end : proposal.ends()) {
       neighbourhoods_->prefetch_for_swap(swapper_.node_at(end), end);
       onion_.prefetch(swapper_.node_at(end));
     }
@@ -187,8 +186,7 @@ void Annealer::make_shortlisted(const Shortlist& shortlist) {
       continue;
     }
     make(proposal, changes);
-    for (const End end :
-         {proposal.first, proposal.second, proposal.first ^ 1, proposal.second ^ 1}) {
+    for (const End end : proposal.ends()) {
       changed_.insert(swapper_.node_at(end));
     }
   }

@@ -51,16 +51,14 @@ Estimate summarise_without_shift(Reach&& reach, std::span<const NodeId> sample) 
 
 Estimate sampled_distances(const Graph& graph, const BreadthFirstOrder& order,
                            const Sampling& sampling) {
-  Reach reach = search_from_sample(graph, order, sampling);
+  auto [reach, sources] = search_from_sample(graph, order, sampling);
   if (sampling.spares_small_components) {
     DistanceCounts counts{std::move(reach.pairs_at)};
     const double mean = counts.mean();
     return {std::move(counts), mean, undefined};
   }
   if (graph.directed() || order.components.size() > 1) return summarise(std::move(reach));
-  std::vector<NodeId> sample;
-  draw_sources(order.components[0], sampling.sources, sampling.hash, sample);
-  return summarise_without_shift(std::move(reach), sample);
+  return summarise_without_shift(std::move(reach), sources);
 }
 
 Estimate anf_distances(const Graph& graph, const NodeHash& hash) {

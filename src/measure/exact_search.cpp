@@ -136,7 +136,8 @@ Reach ExactSearch::run(const Progress& progress) const {
     const std::scoped_lock lock(mutex);
     total.add(reach);
   });
-  return without_twins_ ? unfold_twins(std::move(total)) : total;
+  if (without_twins_) return unfold_twins(std::move(total));
+  return total;
 }
 
 /// Twins are two hops from each other, and equally far from all else.

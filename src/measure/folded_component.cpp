@@ -35,12 +35,11 @@ FoldedComponent::FoldedComponent(const Adjacency& adjacency, std::span<const Nod
     if (left[index].degree != no_node) nodes[place++] = index;
   }
 
+  for (Count place = 0; place < size; ++place) place_of[component[nodes[place]]] = place;
   for (Count place = first_peeled; place < size; ++place) {
-    parent[place] = component[left[nodes[place]].neighbours];
+    parent[place] = place_of[component[left[nodes[place]].neighbours]];
   }
   for (NodeId& node : nodes) node = component[node];
-  for (Count place = 0; place < size; ++place) place_of[nodes[place]] = place;
-  for (NodeId& node : std::span(parent).subspan(first_peeled)) node = place_of[node];
 
   core.starts.resize(std::size_t{first_peeled} + 1);
   core.values.resize(arcs - 2 * std::size_t{size - first_peeled} + 1);  // The append writes ahead.

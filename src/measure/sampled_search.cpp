@@ -1,7 +1,6 @@
 #include "topoforge/measure/sampled_search.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 
 #include "topoforge/base/sort.hpp"
@@ -14,6 +13,25 @@ namespace {
 
 /// So few plain searches cost less than setting up either of the other kinds.
 constexpr std::size_t few_sources = 3;
+
+void draw_sources(std::span<const NodeId> nodes, std::size_t count, const NodeHash& hash,
+                  std::vector<NodeId>& sources) {
+  if (nodes.size() <= count) return sources.assign(nodes.begin(), nodes.end());
+  if (count == 1) return sources.assign(1, std::ranges::min(nodes, {}, hash));
+  std::vector<std::uint64_t> lowest;  // A heap with the highest on top.
+  for (const NodeId node : nodes) {
+    const std::uint64_t key = pack_key(high_half(hash(node)), node);
+    if (lowest.size() == count) {
+      if (key > lowest.front()) continue;
+      std::ranges::pop_heap(lowest);
+      lowest.pop_back();
+    }
+    lowest.push_back(key);
+    std::ranges::push_heap(lowest);
+  }
+  sources.resize(count);
+  std::ranges::transform(lowest, sources.begin(), low_half);
+}
 
 /// Whether searches one by one beat growing balls, whose cost rises with the depth.
 bool is_deep(const Graph& graph, std::span<const NodeId> nodes, Count depth, std::size_t sources) {
@@ -73,27 +91,8 @@ double sources_per_square(const Groups<NodeId>& components, std::size_t sources)
 
 }  // namespace
 
-void draw_sources(std::span<const NodeId> nodes, std::size_t count, const NodeHash& hash,
-                  std::vector<NodeId>& sources) {
-  if (nodes.size() <= count) return sources.assign(nodes.begin(), nodes.end());
-  if (count == 1) return sources.assign(1, std::ranges::min(nodes, {}, hash));
-  std::vector<std::uint64_t> lowest;  // A heap with the highest on top.
-  for (const NodeId node : nodes) {
-    const std::uint64_t key = pack_key(high_half(hash(node)), node);
-    if (lowest.size() == count) {
-      if (key > lowest.front()) continue;
-      std::ranges::pop_heap(lowest);
-      lowest.pop_back();
-    }
-    lowest.push_back(key);
-    std::ranges::push_heap(lowest);
-  }
-  sources.resize(count);
-  std::ranges::transform(lowest, sources.begin(), low_half);
-}
-
-Reach search_from_sample(const Graph& graph, const BreadthFirstOrder& order,
-                         const Sampling& sampling) {
+SampledReach search_from_sample(const Graph& graph, const BreadthFirstOrder& order,
+                                const Sampling& sampling) {
   const Groups<NodeId>& components = order.components;
   const auto most_sources = static_cast<double>(sampling.sources);
   const double per_square = sampling.spares_small_components
@@ -125,7 +124,7 @@ Reach search_from_sample(const Graph& graph, const BreadthFirstOrder& order,
   }
   if (balls) balls->grow(reach, weights);
   if (graph.directed()) fill_in_short_reaches(graph, reach, sampling.hash.seed);
-  return reach;
+  return {std::move(reach), std::move(sources)};
 }
 
 }  // namespace topoforge

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -41,6 +42,9 @@ class Annealer {
     End second;
     /// The energy that the swap may add.
     double allowance;
+
+    /// Both ends of both links.
+    [[nodiscard]] std::array<End, 4> ends() const { return {first, second, first ^ 1, second ^ 1}; }
   };
   /// Scratch space, which holds what the last swap that was judged would change and depends on.
   struct alignas(64) Desk {

@@ -29,12 +29,14 @@ struct Sampling {
   bool spares_small_components = false;
 };
 
-/// What searches from a sample find, scaled up to all pairs.
-Reach search_from_sample(const Graph& graph, const BreadthFirstOrder& order,
-                         const Sampling& sampling);
+struct SampledReach {
+  /// Scaled up to all pairs.
+  Reach reach;
+  /// Those of the last component, and so of all of a connected graph.
+  std::vector<NodeId> sources;
+};
 
-/// The sources that it takes of these nodes.
-void draw_sources(std::span<const NodeId> nodes, std::size_t count, const NodeHash& hash,
-                  std::vector<NodeId>& sources);
+SampledReach search_from_sample(const Graph& graph, const BreadthFirstOrder& order,
+                                const Sampling& sampling);
 
 }  // namespace topoforge
