@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "common/graph_output.hpp"
-#include "topoforge/generate/classic.hpp"
+#include "topoforge/classic.hpp"
 
 namespace {
 

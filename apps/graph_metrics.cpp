@@ -1,7 +1,7 @@
 #include "common/batch.hpp"
 #include "common/compare.hpp"
-#include "topoforge/measure/metrics.hpp"
-#include "topoforge/report/results.hpp"
+#include "report/results.hpp"
+#include "topoforge/metrics.hpp"
 
 namespace {
 

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include "common/tool.hpp"
-#include "topoforge/blockmodel/search.hpp"
-#include "topoforge/io/node_table.hpp"
-#include "topoforge/report/model_json.hpp"
-#include "topoforge/report/model_plot.hpp"
-#include "topoforge/report/results.hpp"
+#include "io/table/node_table.hpp"
+#include "report/model_plot.hpp"
+#include "report/summaries.hpp"
+#include "topoforge/fit.hpp"
+#include "topoforge/model.hpp"
 
 namespace {
 

@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 
 #include "common/graph_output.hpp"
-#include "topoforge/generate/rescale.hpp"
-#include "topoforge/generate/sampler.hpp"
-#include "topoforge/io/node_table.hpp"
-#include "topoforge/report/model_json.hpp"
-#include "topoforge/report/results.hpp"
+#include "io/table/node_table.hpp"
+#include "report/summaries.hpp"
+#include "topoforge/model.hpp"
+#include "topoforge/sample.hpp"
 
 namespace {
 

@@ -1,9 +1,9 @@
-#include "topoforge/shatter/shatter.hpp"
+#include "topoforge/shatter.hpp"
 
+#include "base/random.hpp"
 #include "common/batch.hpp"
-#include "topoforge/base/random.hpp"
-#include "topoforge/report/results.hpp"
-#include "topoforge/report/shatter_plots.hpp"
+#include "report/results.hpp"
+#include "report/shatter_plots.hpp"
 
 namespace {
 

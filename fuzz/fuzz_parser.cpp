@@ -7,13 +7,13 @@
 #include <cstdlib>
 #include <string>
 
-#include "topoforge/base/error.hpp"
-#include "topoforge/generate/sampler.hpp"
-#include "topoforge/io/descriptor.hpp"
-#include "topoforge/io/node_table.hpp"
-#include "topoforge/io/reader_parts.hpp"
-#include "topoforge/io/write_graph.hpp"
-#include "topoforge/report/model_json.hpp"
+#include "io/reader_parts.hpp"
+#include "io/table/node_table.hpp"
+#include "topoforge/error.hpp"
+#include "topoforge/io.hpp"
+#include "topoforge/model.hpp"
+#include "topoforge/output.hpp"
+#include "topoforge/sample.hpp"
 
 #ifndef TOPOFORGE_PARSER
 #define TOPOFORGE_PARSER "auto"

@@ -13,7 +13,7 @@ endforeach()
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/topoforge)
 install(EXPORT topoforge-targets NAMESPACE topoforge:: DESTINATION ${package_dir})
-write_basic_package_version_file(topoforge-config-version.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(topoforge-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES topoforge-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/topoforge-config-version.cmake
               ../cmake/FindPcap.cmake
         DESTINATION ${package_dir})
@@ -30,5 +30,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What a program that links the library needs.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libboost-iostreams-dev, libexpat1-dev, libfmt-dev, libhwy-dev, \
-libpcap0.8-dev, libtbb-dev, robin-map-dev")
+libpcap0.8-dev, libtbb-dev")
 include(CPack)

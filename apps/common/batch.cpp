@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "topoforge/base/parallel.hpp"
-#include "topoforge/io/output.hpp"
+#include "base/parallel.hpp"
+#include "topoforge/output.hpp"
 
 namespace topoforge::app {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/tool.hpp"
-#include "topoforge/report/record.hpp"
+#include "report/record.hpp"
 
 namespace topoforge::app {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "topoforge/base/error.hpp"
-#include "topoforge/base/named.hpp"
-#include "topoforge/base/text.hpp"
+#include "base/text.hpp"
+#include "topoforge/error.hpp"
+#include "topoforge/types.hpp"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;

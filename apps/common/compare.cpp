@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "topoforge/report/comparison.hpp"
+#include "report/comparison_formats.hpp"
 
 namespace topoforge::app {
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "common/batch.hpp"
-#include "topoforge/measure/distances.hpp"
+#include "measure/distance/distances.hpp"
 
 namespace topoforge::app {
 

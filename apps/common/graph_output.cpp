@@ -4,8 +4,9 @@
 
 #include <filesystem>
 
-#include "topoforge/base/parallel.hpp"
-#include "topoforge/base/random.hpp"
+#include "base/parallel.hpp"
+#include "base/random.hpp"
+#include "io/stream/compression.hpp"
 
 namespace topoforge::app {
 namespace {

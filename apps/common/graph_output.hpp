@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/tool.hpp"
-#include "topoforge/io/write_graph.hpp"
+#include "topoforge/io.hpp"
 
 namespace topoforge::app {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "topoforge/base/text.hpp"
+#include "base/text.hpp"
 
 namespace topoforge::app {
 namespace {

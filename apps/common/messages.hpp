@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "topoforge/base/progress.hpp"
+#include "base/progress.hpp"
 
 // Everything here goes to standard error, and may be called from any thread.
 

@@ -10,11 +10,9 @@
 #include <random>
 #include <thread>
 
-#include "topoforge/base/parallel.hpp"
-#include "topoforge/base/sort.hpp"
-#include "topoforge/io/fields.hpp"
-#include "topoforge/io/node_table.hpp"
-#include "topoforge/io/output.hpp"
+#include "base/parallel.hpp"
+#include "base/sort.hpp"
+#include "topoforge/output.hpp"
 
 namespace topoforge::app {
 namespace {
@@ -22,9 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t most_threads = 1024;
-constexpr Names<char, 5> delimiter_names{
-    {{"blank", blanks}, {"tab", '\t'}, {",", ','}, {";", ';'}, {"pipe", '|'}}};
-
 /// Lets a thread take the signals that end a process, so that unfinished files are removed first.
 void handle_signals() {
   // These two then show as write errors, which name the file.
@@ -48,20 +43,6 @@ void handle_signals() {
   }).detach();
 }
 
-std::vector<std::string> parse_columns(const std::string& text) {
-  const std::size_t comma = text.find(',');
-  std::vector<std::string> columns{std::string(trim(text.substr(0, comma))),
-                                   std::string(trim(text.substr(comma + 1)))};
-  const auto is_unusable = [](const std::string& column) {
-    return column.empty() || parse_unsigned(column) == 0U;
-  };
-  if (std::ranges::count(text, ',') != 1 || columns[0] == columns[1] ||
-      std::ranges::any_of(columns, is_unusable)) {
-    throw UsageError("give two different columns as A,B: numbers from 1, or header names");
-  }
-  return columns;
-}
-
 bool is_same_file(const std::string& first, const std::string& second) {
   std::error_code error;
   if (fs::exists(first, error) && !fs::is_regular_file(first, error)) return false;
@@ -71,21 +52,6 @@ bool is_same_file(const std::string& first, const std::string& second) {
 }
 
 }  // namespace
-
-void Tool::reads_graphs(ReadOptions& options) {
-  section("Reading graphs");
-  choice("--input-format", "The format, if not the one that the content shows", options.format,
-         input_format_names);
-  option("--columns", "A,B", "The columns of the edge: numbers from 1, or header names",
-         [&](const std::string& text) { options.columns = parse_columns(text); });
-  choice("--delimiter", "What separates columns, if not what the content shows", options.delimiter,
-         delimiter_names);
-  flag("--directed", "Read edges as directed", [&] { options.directed = true; });
-  flag("--undirected", "Read edges as undirected", [&] { options.directed = false; });
-  excludes("--directed", {"--undirected"});
-  flag("--largest-component", "Keep only the largest component",
-       [&] { options.largest_component = true; });
-}
 
 void Tool::add_common_options() {
   section("All tools");
@@ -135,27 +101,6 @@ Seed Tool::generation_seed() const {
   if (seed_) return *seed_;
   std::random_device device;
   return pack_key(device(), device()) >> 11;  // Exact in the doubles of awk and JavaScript.
-}
-
-LoadedGraph load_graph(const std::string& path, const ReadOptions& options) {
-  Input input = Input::open(path);
-  LoadedGraph loaded = read_graph(input, options);
-  for (const std::string& note : loaded.notes) say(input.name() + ": " + note);
-  say_detail(fmt::format("{}: {} and {}, {}", input.name(),
-                         counted(loaded.graph.node_count, "node"),
-                         counted(loaded.graph.edges.size(), "edge"),
-                         loaded.graph.directed ? "directed" : "undirected"));
-  return loaded;
-}
-
-std::vector<BlockId> load_blocks(const std::string& path, const Labels& labels) {
-  Input input = Input::open(path);
-  PartitionTable table = read_partition(input, labels);
-  if (table.unused_rows > 0) {
-    say(fmt::format("{}: passed over {} for nodes that the graph lacks", input.name(),
-                    counted(table.unused_rows, "row")));
-  }
-  return std::move(table.block_of);
 }
 
 std::string file_title(const std::string& path) {

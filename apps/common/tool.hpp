@@ -7,8 +7,8 @@
 
 #include "common/command_line.hpp"
 #include "common/messages.hpp"
-#include "topoforge/io/output.hpp"
-#include "topoforge/io/read_graph.hpp"
+#include "topoforge/io.hpp"
+#include "topoforge/output.hpp"
 
 namespace topoforge::app {
 

@@ -4,9 +4,9 @@
 #include <exception>
 #include <iostream>
 
-#include "topoforge/blockmodel/model.hpp"
-#include "topoforge/blockmodel/search.hpp"
-#include "topoforge/io/read_graph.hpp"
+#include "topoforge/fit.hpp"
+#include "topoforge/io.hpp"
+#include "topoforge/model.hpp"
 
 int main(int argc, char** argv) try {
   using namespace topoforge;

@@ -1,4 +1,4 @@
-#include "topoforge/base/buffer.hpp"
+#include "topoforge/buffer.hpp"
 
 #include <sys/mman.h>
 

@@ -1,4 +1,4 @@
-#include "topoforge/base/parallel.hpp"
+#include "base/parallel.hpp"
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>

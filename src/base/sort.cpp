@@ -1,4 +1,4 @@
-#include "topoforge/base/sort.hpp"
+#include "base/sort.hpp"
 
 #include <hwy/contrib/sort/vqsort.h>
 

@@ -1,8 +1,8 @@
-#include "topoforge/graph/components.hpp"
+#include "graph/components.hpp"
 
-#include "topoforge/base/parallel.hpp"
-#include "topoforge/graph/level_search.hpp"
-#include "topoforge/graph/union_find.hpp"
+#include "base/parallel.hpp"
+#include "graph/level_search.hpp"
+#include "graph/union_find.hpp"
 
 namespace topoforge {
 

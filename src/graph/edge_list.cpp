@@ -1,11 +1,11 @@
-#include "topoforge/graph/edge_list.hpp"
+#include "topoforge/graph.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <numeric>
 
-#include "topoforge/base/groups.hpp"
-#include "topoforge/base/sort.hpp"
+#include "base/groups.hpp"
+#include "base/sort.hpp"
 
 namespace topoforge {
 namespace {

@@ -1,4 +1,4 @@
-#include "topoforge/graph/label_index.hpp"
+#include "graph/label_index.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include <functional>
 #include <utility>
 
-#include "topoforge/base/text.hpp"
+#include "base/text.hpp"
 
 namespace topoforge {
 namespace {

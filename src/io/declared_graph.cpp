@@ -1,11 +1,11 @@
-#include "topoforge/io/declared_graph.hpp"
+#include "io/declared_graph.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "topoforge/base/text.hpp"
-#include "topoforge/io/lines.hpp"
-#include "topoforge/io/reader_parts.hpp"
+#include "base/text.hpp"
+#include "io/reader_parts.hpp"
+#include "io/stream/lines.hpp"
 
 namespace topoforge {
 

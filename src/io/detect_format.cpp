@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "topoforge/base/error.hpp"
-#include "topoforge/base/text.hpp"
-#include "topoforge/io/lines.hpp"
-#include "topoforge/io/readers.hpp"
+#include "base/text.hpp"
+#include "io/formats/readers.hpp"
+#include "io/stream/lines.hpp"
+#include "topoforge/error.hpp"
 
 namespace topoforge {
 namespace {

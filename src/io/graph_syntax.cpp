@@ -1,14 +1,14 @@
-#include "topoforge/io/graph_syntax.hpp"
+#include "io/graph_syntax.hpp"
 
 #include <fmt/compile.h>
 
 #include <algorithm>
 #include <cctype>
 
-#include "topoforge/base/text.hpp"
-#include "topoforge/io/edge_list_header.hpp"
-#include "topoforge/io/fields.hpp"
-#include "topoforge/io/markup.hpp"
+#include "base/text.hpp"
+#include "io/stream/markup.hpp"
+#include "io/table/edge_list_header.hpp"
+#include "io/table/fields.hpp"
 
 namespace topoforge {
 namespace {

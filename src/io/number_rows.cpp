@@ -1,15 +1,15 @@
-#include "topoforge/io/number_rows.hpp"
+#include "io/number_rows.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
-#include "topoforge/base/error.hpp"
-#include "topoforge/base/parallel.hpp"
-#include "topoforge/base/text.hpp"
-#include "topoforge/io/digits.hpp"
-#include "topoforge/io/fields.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "io/stream/digits.hpp"
+#include "io/table/fields.hpp"
+#include "topoforge/error.hpp"
 
 namespace topoforge {
 namespace {

@@ -1,13 +1,13 @@
-#include "topoforge/io/read_graph.hpp"
+#include "topoforge/io.hpp"
 
 #include <fmt/format.h>
 
-#include "topoforge/base/error.hpp"
-#include "topoforge/base/text.hpp"
-#include "topoforge/graph/components.hpp"
-#include "topoforge/io/lines.hpp"
-#include "topoforge/io/reader_parts.hpp"
-#include "topoforge/io/readers.hpp"
+#include "base/text.hpp"
+#include "graph/components.hpp"
+#include "io/formats/readers.hpp"
+#include "io/reader_parts.hpp"
+#include "io/stream/lines.hpp"
+#include "topoforge/error.hpp"
 
 namespace topoforge {
 namespace {

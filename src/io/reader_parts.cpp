@@ -1,11 +1,11 @@
-#include "topoforge/io/reader_parts.hpp"
+#include "io/reader_parts.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "topoforge/graph/label_index.hpp"
-#include "topoforge/io/lines.hpp"
+#include "graph/label_index.hpp"
+#include "io/stream/lines.hpp"
 
 namespace topoforge {
 

@@ -1,11 +1,12 @@
-#include "topoforge/io/write_graph.hpp"
+#include "topoforge/io.hpp"
 
 #include <array>
 #include <cstring>
 
-#include "topoforge/base/parallel.hpp"
-#include "topoforge/io/digits.hpp"
-#include "topoforge/io/graph_syntax.hpp"
+#include "base/parallel.hpp"
+#include "io/graph_syntax.hpp"
+#include "io/stream/compression.hpp"
+#include "io/stream/digits.hpp"
 
 namespace topoforge {
 namespace {

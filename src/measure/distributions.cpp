@@ -1,7 +1,7 @@
-#include "topoforge/measure/distributions.hpp"
+#include "measure/distributions.hpp"
 
-#include "topoforge/base/statistics.hpp"
-#include "topoforge/measure/degrees.hpp"
+#include "measure/local/degrees.hpp"
+#include "topoforge/statistics.hpp"
 
 namespace topoforge {
 

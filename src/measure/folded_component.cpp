@@ -1,4 +1,4 @@
-#include "topoforge/measure/folded_component.hpp"
+#include "measure/folded_component.hpp"
 
 namespace topoforge {
 

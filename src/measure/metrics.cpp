@@ -1,13 +1,15 @@
-#include "topoforge/measure/metrics.hpp"
+#include "topoforge/metrics.hpp"
 
 #include <numeric>
 
-#include "topoforge/base/statistics.hpp"
-#include "topoforge/graph/components.hpp"
-#include "topoforge/measure/cores.hpp"
-#include "topoforge/measure/degrees.hpp"
-#include "topoforge/measure/eigenvalue.hpp"
-#include "topoforge/measure/triangles.hpp"
+#include "graph/components.hpp"
+#include "measure/centrality/eigenvalue.hpp"
+#include "measure/distance/distances.hpp"
+#include "measure/distributions.hpp"
+#include "measure/local/cores.hpp"
+#include "measure/local/degrees.hpp"
+#include "measure/local/triangles.hpp"
+#include "topoforge/statistics.hpp"
 
 namespace topoforge {
 namespace {

@@ -1,11 +1,11 @@
-#include "topoforge/measure/robustness.hpp"
+#include "measure/robustness.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "topoforge/base/random.hpp"
-#include "topoforge/base/statistics.hpp"
-#include "topoforge/graph/components.hpp"
+#include "base/random.hpp"
+#include "graph/components.hpp"
+#include "topoforge/statistics.hpp"
 
 namespace topoforge {
 

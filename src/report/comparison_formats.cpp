@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "topoforge/base/text.hpp"
-#include "topoforge/report/comparison.hpp"
+#include "base/text.hpp"
+#include "report/comparison_formats.hpp"
 
 namespace topoforge {
 namespace {

@@ -3,9 +3,9 @@
 #include <array>
 #include <cmath>
 
-#include "topoforge/io/markup.hpp"
-#include "topoforge/report/chart.hpp"
-#include "topoforge/report/comparison.hpp"
+#include "io/stream/markup.hpp"
+#include "report/comparison_formats.hpp"
+#include "report/draw/chart.hpp"
 
 namespace topoforge {
 namespace {

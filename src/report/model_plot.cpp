@@ -1,13 +1,13 @@
-#include "topoforge/report/model_plot.hpp"
+#include "report/model_plot.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
-#include "topoforge/base/statistics.hpp"
-#include "topoforge/base/text.hpp"
-#include "topoforge/report/layout.hpp"
+#include "base/text.hpp"
+#include "report/draw/layout.hpp"
+#include "topoforge/statistics.hpp"
 
 namespace topoforge {
 namespace {

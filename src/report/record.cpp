@@ -1,4 +1,4 @@
-#include "topoforge/report/record.hpp"
+#include "report/record.hpp"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "topoforge/base/text.hpp"
-#include "topoforge/io/fields.hpp"
+#include "base/text.hpp"
+#include "io/table/fields.hpp"
 
 namespace topoforge {
 namespace {

@@ -1,4 +1,4 @@
-#include "topoforge/report/results.hpp"
+#include "report/results.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "topoforge/base/statistics.hpp"
-#include "topoforge/base/text.hpp"
-#include "topoforge/shatter/patterns.hpp"
+#include "base/text.hpp"
+#include "topoforge/shatter.hpp"
+#include "topoforge/statistics.hpp"
 
 namespace topoforge {
 namespace {
@@ -34,45 +34,6 @@ void add_comparison(Record& record, const ShatterComparison& comparison) {
 }
 
 }  // namespace
-
-std::string summarise_fit(const FittedModel& fitted) {
-  constexpr std::size_t most_listed = 8;
-  const Model& model = fitted.model;
-  std::vector<Count> sorted = model.block_sizes;
-  std::ranges::sort(sorted);
-  const std::string sizes = sorted.size() <= most_listed
-                                ? fmt::format("{} nodes", fmt::join(model.block_sizes, ", "))
-                                : fmt::format("{} to {} nodes, median {}", sorted.front(),
-                                              sorted.back(), sorted[sorted.size() / 2]);
-  const double change = model.description_length / fitted.one_block_description_length - 1;
-  return fmt::format(
-      "{} of {}; log-likelihood {:.2f}; description length {:.1f} nats against {:.1f} for one "
-      "block ({:+.1f}%)",
-      counted(model.blocks(), "block"), sizes, model.log_likelihood, model.description_length,
-      fitted.one_block_description_length, std::isfinite(change) ? 100 * change : 0);
-}
-
-std::string summarise_sample(const Sample& sample) {
-  if (!sample.misses) {
-    const auto [loops, repeats] = sample.dropped;
-    if (loops + repeats == 0) return {};
-    return fmt::format("dropped {} and {}", counted(loops, "loop"),
-                       counted(repeats, "repeated edge"));
-  }
-  const Misses& misses = *sample.misses;
-  std::vector<std::string> parts;
-  for (const auto& [metric, miss] : {std::pair{Metric::assortativity, misses.assortativity},
-                                     {Metric::clustering, misses.clustering},
-                                     {Metric::mean_path_length, misses.mean_path_length},
-                                     {Metric::closeness, misses.closeness},
-                                     {Metric::coreness, misses.coreness},
-                                     {Metric::neighbour_degree, misses.neighbour_degree},
-                                     {Metric::knn, misses.knn}}) {
-    if (!std::isnan(miss))
-      parts.push_back(fmt::format("{} {:+.2f}%", name_of(metric_names, metric), 100 * miss));
-  }
-  return fmt::format("off its targets by: {}", fmt::join(parts, ", "));
-}
 
 Record metrics_record(const std::string& file, const GraphMetrics& metrics) {
   Record record{{"file", file},

@@ -1,13 +1,14 @@
-#include "topoforge/report/shatter_plots.hpp"
+#include "report/shatter_plots.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
-#include "topoforge/report/chart.hpp"
-#include "topoforge/report/html.hpp"
-#include "topoforge/report/record.hpp"
-#include "topoforge/shatter/patterns.hpp"
+#include "report/draw/chart.hpp"
+#include "report/draw/html.hpp"
+#include "report/record.hpp"
+#include "topoforge/shatter.hpp"
 
 namespace topoforge {
 namespace {

@@ -1,4 +1,4 @@
-#include "topoforge/shatter/patterns.hpp"
+#include "topoforge/shatter.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "topoforge/shatter/peak_search.hpp"
+#include "shatter/peak_search.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,9 +1,9 @@
-#include "topoforge/shatter/permutation_test.hpp"
+#include "topoforge/shatter.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "topoforge/base/random.hpp"
+#include "base/random.hpp"
 
 namespace topoforge {
 namespace {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "topoforge/shatter/shatter.hpp"
+#include "topoforge/shatter.hpp"
 
 namespace topoforge {
 namespace {

@@ -1,14 +1,16 @@
-#include "topoforge/shatter/shatter.hpp"
+#include "topoforge/shatter.hpp"
 
 #include <cmath>
 
-#include "topoforge/base/error.hpp"
-#include "topoforge/base/random.hpp"
-#include "topoforge/measure/degrees.hpp"
-#include "topoforge/measure/eigenvalue.hpp"
-#include "topoforge/measure/triangles.hpp"
-#include "topoforge/shatter/peak_search.hpp"
-#include "topoforge/shatter/stages.hpp"
+#include "base/progress.hpp"
+#include "base/random.hpp"
+#include "measure/centrality/eigenvalue.hpp"
+#include "measure/distance/distances.hpp"
+#include "measure/local/degrees.hpp"
+#include "measure/local/triangles.hpp"
+#include "shatter/peak_search.hpp"
+#include "shatter/stages.hpp"
+#include "topoforge/error.hpp"
 
 namespace topoforge {
 namespace {

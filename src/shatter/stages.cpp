@@ -1,9 +1,9 @@
-#include "topoforge/shatter/stages.hpp"
+#include "shatter/stages.hpp"
 
 #include <numeric>
 
-#include "topoforge/base/random.hpp"
-#include "topoforge/graph/union_find.hpp"
+#include "base/random.hpp"
+#include "graph/union_find.hpp"
 
 namespace topoforge {
 

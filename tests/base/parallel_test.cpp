@@ -1,11 +1,11 @@
-#include "topoforge/base/parallel.hpp"
+#include "base/parallel.hpp"
 
 #include <numeric>
 #include <stdexcept>
 
+#include "base/groups.hpp"
+#include "base/random.hpp"
 #include "support/catch.hpp"
-#include "topoforge/base/groups.hpp"
-#include "topoforge/base/random.hpp"
 
 namespace topoforge::test {
 

@@ -1,10 +1,10 @@
 #include <map>
 #include <set>
 
+#include "graph/components.hpp"
+#include "graph/label_index.hpp"
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
-#include "topoforge/graph/components.hpp"
-#include "topoforge/graph/label_index.hpp"
 
 namespace topoforge::test {
 

@@ -2,10 +2,10 @@
 
 #include <set>
 
+#include "base/parallel.hpp"
+#include "graph/adjacency.hpp"
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
-#include "topoforge/base/parallel.hpp"
-#include "topoforge/graph/graph.hpp"
 
 namespace topoforge::test {
 namespace {

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
+#include "base/parallel.hpp"
+#include "io/stream/compression.hpp"
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
-#include "topoforge/base/parallel.hpp"
-#include "topoforge/io/compression.hpp"
 
 namespace topoforge::test {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <set>
 
+#include "base/parallel.hpp"
+#include "io/stream/lines.hpp"
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
-#include "topoforge/base/parallel.hpp"
-#include "topoforge/io/lines.hpp"
 
 namespace topoforge::test {
 TEST_CASE("awkward files give the right counts") {

@@ -2,12 +2,12 @@
 
 #include <set>
 
+#include "graph/label_index.hpp"
+#include "io/table/node_table.hpp"
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
 #include "support/shell.hpp"
-#include "topoforge/graph/label_index.hpp"
-#include "topoforge/io/node_table.hpp"
-#include "topoforge/io/write_graph.hpp"
+#include "topoforge/io.hpp"
 
 namespace topoforge::test {
 namespace {

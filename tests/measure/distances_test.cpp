@@ -1,12 +1,12 @@
-#include "topoforge/measure/distances.hpp"
+#include "measure/distance/distances.hpp"
 
+#include "graph/components.hpp"
+#include "graph/level_search.hpp"
+#include "measure/distance/deep_search.hpp"
+#include "measure/distance/exact_search.hpp"
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
-#include "topoforge/generate/classic.hpp"
-#include "topoforge/graph/components.hpp"
-#include "topoforge/graph/level_search.hpp"
-#include "topoforge/measure/deep_search.hpp"
-#include "topoforge/measure/exact_search.hpp"
+#include "topoforge/classic.hpp"
 
 namespace topoforge::test {
 namespace {

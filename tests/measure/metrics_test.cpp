@@ -1,17 +1,17 @@
-#include "topoforge/measure/metrics.hpp"
+#include "topoforge/metrics.hpp"
 
 #include <Eigen/Eigenvalues>
 #include <numbers>
 
+#include "graph/components.hpp"
+#include "measure/centrality/eigenvalue.hpp"
+#include "measure/local/cores.hpp"
+#include "measure/local/degrees.hpp"
+#include "measure/local/triangles.hpp"
+#include "measure/robustness.hpp"
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
-#include "topoforge/generate/classic.hpp"
-#include "topoforge/graph/components.hpp"
-#include "topoforge/measure/cores.hpp"
-#include "topoforge/measure/degrees.hpp"
-#include "topoforge/measure/eigenvalue.hpp"
-#include "topoforge/measure/robustness.hpp"
-#include "topoforge/measure/triangles.hpp"
+#include "topoforge/classic.hpp"
 
 namespace topoforge::test {
 namespace {

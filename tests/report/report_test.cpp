@@ -1,10 +1,10 @@
+#include "report/comparison_formats.hpp"
+#include "report/model_plot.hpp"
+#include "report/record.hpp"
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
-#include "topoforge/generate/classic.hpp"
-#include "topoforge/report/comparison.hpp"
-#include "topoforge/report/model_json.hpp"
-#include "topoforge/report/model_plot.hpp"
-#include "topoforge/report/record.hpp"
+#include "topoforge/classic.hpp"
+#include "topoforge/model.hpp"
 
 namespace topoforge::test {
 namespace {

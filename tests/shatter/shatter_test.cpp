@@ -1,13 +1,11 @@
-#include "topoforge/shatter/shatter.hpp"
+#include "topoforge/shatter.hpp"
 
+#include "shatter/peak_search.hpp"
+#include "shatter/stages.hpp"
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
-#include "topoforge/base/statistics.hpp"
-#include "topoforge/generate/classic.hpp"
-#include "topoforge/shatter/patterns.hpp"
-#include "topoforge/shatter/peak_search.hpp"
-#include "topoforge/shatter/permutation_test.hpp"
-#include "topoforge/shatter/stages.hpp"
+#include "topoforge/classic.hpp"
+#include "topoforge/statistics.hpp"
 
 namespace topoforge::test {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "topoforge/base/error.hpp"
+#include "topoforge/error.hpp"
 
 namespace topoforge::test {
 

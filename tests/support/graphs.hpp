@@ -4,9 +4,9 @@
 #include <initializer_list>
 #include <string>
 
-#include "topoforge/base/random.hpp"
-#include "topoforge/blockmodel/model.hpp"
-#include "topoforge/io/read_graph.hpp"
+#include "base/random.hpp"
+#include "topoforge/io.hpp"
+#include "topoforge/model.hpp"
 
 namespace topoforge::test {
 

@@ -1,0 +1,170 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "topoforge/graph.hpp"
+#include "topoforge/input.hpp"
+
+namespace topoforge {
+
+/// A node's weight within its block is 1 in the SBM and its degree in the DCBM.
+enum class ModelKind { sbm, dcbm };
+
+inline constexpr Names<ModelKind, 2> model_kind_names{
+    {{"dcbm", ModelKind::dcbm}, {"sbm", ModelKind::sbm}}};
+
+/// The size of a set of nodes. An undirected graph has all its edge ends in `out`.
+struct Totals {
+  Count nodes = 0;
+  Count out = 0;
+  Count in = 0;
+
+  [[nodiscard]] double ends() const { return static_cast<double>(out) + in; }
+  [[nodiscard]] double mean_degree() const { return ends() / nodes; }
+
+  auto operator<=>(const Totals&) const = default;
+  Totals operator+(const Totals& other) const {
+    return {nodes + other.nodes, out + other.out, in + other.in};
+  }
+  Totals operator-(const Totals& other) const {
+    return {nodes - other.nodes, out - other.out, in - other.in};
+  }
+};
+
+/// The ways in which a node can be on a link.
+enum Role : Count { two_way = 0, outgoing = 1, incoming = 2 };
+inline constexpr std::array all_roles{two_way, outgoing, incoming};
+
+/// The nodes of a block that samples must not mix with the block's others.
+struct Group {
+  BlockId block;
+  /// 0 for the largest component. The others are packed into parts that are no larger.
+  Count part;
+  /// The side of a bipartite component, and the place in a directed graph's bow tie.
+  Count side;
+
+  auto operator<=>(const Group&) const = default;
+};
+
+/// Consecutive nodes that are alike in all that is kept.
+struct NodeRun {
+  Count nodes;
+  Count group;
+  Count two_way;
+  Count outgoing;
+  Count incoming;
+  /// Both are 0 outside the largest component, and everywhere if they were not kept.
+  Count coreness;
+  Count layer;
+
+  [[nodiscard]] Count links(Role role) const {
+    return std::array{two_way, outgoing, incoming}[role];
+  }
+  [[nodiscard]] Count degree() const { return two_way + outgoing + incoming; }
+  bool operator==(const NodeRun&) const = default;
+};
+
+/// Means over the largest component's nodes of one degree, without direction.
+struct DegreeProfile {
+  Count degree;
+  double neighbour_degree;
+  double triangles;
+
+  bool operator==(const DegreeProfile&) const = default;
+};
+
+/// The figures of the largest component that faithful samples are steered to. A target of 0 for
+/// the last two means none.
+struct Targets {
+  /// By rising degree.
+  std::vector<DegreeProfile> by_degree;
+  /// 0 where it is undefined.
+  double assortativity = 0;
+  double clustering = 0;
+  double mean_path_length = 0;
+  double closeness = 0;
+
+  bool operator==(const Targets&) const = default;
+};
+
+struct Structure {
+  /// In rising order.
+  std::vector<Group> groups;
+  /// In the order of the model's nodes.
+  std::vector<NodeRun> runs;
+  /// Links by the groups at their ends, in canonical order.
+  std::vector<CountedEdge> two_way_links;
+  std::vector<CountedEdge> one_way_links;
+  Targets targets;
+
+  bool operator==(const Structure&) const = default;
+};
+
+/// Consecutive nodes with equal degrees. An undirected graph has its degree in both.
+struct DegreeRun {
+  Count nodes;
+  Count out;
+  Count in;
+
+  bool operator==(const DegreeRun&) const = default;
+};
+
+/// The degrees of the nodes that the runs stand for.
+Degrees expand_runs(std::span<const DegreeRun> runs);
+
+/// What is kept of a graph: counts, and neither labels nor edges. Its nodes are numbered block by
+/// block, and within a block by falling degree. docs/model.md describes each member.
+struct Model {
+  ModelKind kind = ModelKind::dcbm;
+  bool directed = false;
+  NodeId nodes = 0;
+  Count edges = 0;
+  Count components = 0;
+  std::vector<Count> block_sizes;
+  /// The edges between each two blocks that have any, in canonical order.
+  std::vector<CountedEdge> block_edges;
+  /// No run reaches over two blocks.
+  std::vector<DegreeRun> degrees;
+  /// The simple graph's edges by the out-degree of their source and the in-degree of their target.
+  std::vector<CountedEdge> joint_degrees;
+  Structure structure;
+  double log_likelihood = 0;
+  double description_length = 0;
+
+  bool operator==(const Model&) const = default;
+
+  [[nodiscard]] BlockId blocks() const { return static_cast<BlockId>(block_sizes.size()); }
+  /// The block of each node.
+  [[nodiscard]] std::vector<BlockId> node_blocks() const;
+  /// The nodes and edge ends of each block.
+  [[nodiscard]] std::vector<Totals> block_totals() const;
+  /// The runs of `degrees` that make up each block.
+  [[nodiscard]] std::vector<std::span<const DegreeRun>> runs_by_block() const;
+};
+
+struct FittedModel {
+  Model model;
+  /// For each node of the graph, its number in the model and so in samples.
+  std::vector<NodeId> id_of;
+  /// What the description length would be with a single block.
+  double one_block_description_length = 0;
+};
+
+/// Counts up a graph under a partition. O(m log m).
+FittedModel build_model(const EdgeList& graph, const Partition& partition, ModelKind kind);
+
+/// Throws a DataError unless all counts agree with each other, as those of a graph do.
+void validate(const Model& model);
+
+/// The model file, with a line for each member. docs/model.md describes it.
+std::string format_model(const Model& model);
+
+/// Reads and validates a model file. Throws a DataError that names the file and the cause.
+Model read_model(Input& input);
+
+}  // namespace topoforge

@@ -1,0 +1,160 @@
+#include "topoforge/classic.hpp"
+
+#include <fmt/format.h>
+
+#include "sample/swap/edge_set.hpp"
+#include "topoforge/error.hpp"
+#include "topoforge/statistics.hpp"
+
+namespace topoforge {
+namespace {
+
+std::size_t pairs_of(std::size_t nodes) {
+  return nodes * (nodes - 1) / 2;
+}
+
+EdgeList with_room(std::size_t nodes, std::size_t edges) {
+  if (nodes > max_nodes || edges > max_edges) {
+    throw UsageError(
+        fmt::format("that is past the limit of {} nodes or {} edges", max_nodes, max_edges));
+  }
+  if (edges > pairs_of(nodes)) {
+    throw UsageError(
+        fmt::format("{} nodes have room for {} edges, not {}", nodes, pairs_of(nodes), edges));
+  }
+  EdgeList graph{static_cast<NodeId>(nodes)};
+  graph.edges.reserve(edges);
+  return graph;
+}
+
+/// Adds `count` distinct edges from `draw`, which must have at least twice as many to offer.
+template <class Draw>
+void add_distinct(EdgeList& graph, std::size_t count, const Draw& draw) {
+  EdgeSet present(count, false);
+  for (const std::size_t end = graph.edges.size() + count; graph.edges.size() < end;) {
+    const Edge edge = draw();
+    if (edge.source == edge.target || present.contains(edge)) continue;
+    present.insert(edge);
+    graph.edges.push_back(edge);
+  }
+}
+
+}  // namespace
+
+EdgeList erdos_renyi(NodeId nodes, std::size_t edges, Seed seed) {
+  EdgeList graph = with_room(nodes, edges);
+  Random random(seed);
+  std::size_t pairs = pairs_of(nodes);
+  if (2 * edges <= pairs) {
+    add_distinct(graph, edges, [&] { return Edge{random.below(nodes), random.below(nodes)}; });
+    return graph;
+  }
+  for (NodeId source = 0; source < nodes; ++source) {
+    for (NodeId target = source + 1; target < nodes; ++target) {
+      if (random.below(pairs--) < edges - graph.edges.size())
+        graph.edges.push_back({source, target});
+    }
+  }
+  return graph;
+}
+
+EdgeList preferential_attachment(NodeId nodes, Count degree, Seed seed) {
+  if (degree >= nodes) throw UsageError("--degree must be below --nodes");
+  EdgeList graph =
+      with_room(nodes, pairs_of(degree + 1) + std::size_t{nodes - degree - 1} * degree);
+  Random random(seed);
+  std::vector<NodeId> last_linked_by(nodes);
+  for (NodeId node = 1; node < nodes; ++node) {
+    const std::size_t earlier = graph.edges.size();
+    for (Count links = 0; links < std::min(node, degree);) {
+      NodeId target = links;
+      if (node > degree) {
+        const Edge edge = graph.edges[random.below(earlier)];
+        target = random.below(2) == 0 ? edge.source : edge.target;
+      }
+      if (std::exchange(last_linked_by[target], node) == node) continue;
+      graph.edges.push_back({node, target});
+      ++links;
+    }
+  }
+  return graph;
+}
+
+EdgeList small_world(NodeId nodes, Count degree, double rewire, Seed seed) {
+  EdgeList graph = with_room(nodes, std::size_t{nodes} * degree);
+  EdgeSet present(std::size_t{nodes} * degree, false);
+  for (NodeId node = 0; node < nodes; ++node) {
+    for (Count step = 1; step <= degree; ++step)
+      present.insert(graph.edges.emplace_back(Edge{node, (node + step) % nodes}));
+  }
+  // A node that is linked to nearly all others keeps its link.
+  constexpr int most_tries = 32;
+  Random random(seed);
+  for (Edge& edge : graph.edges) {
+    for (int tries = random.unit() < rewire ? most_tries : 0; tries > 0; --tries) {
+      const Edge moved{edge.source, random.below(nodes)};
+      if (moved.source == moved.target || present.contains(moved)) continue;
+      present.erase(std::exchange(edge, moved));
+      present.insert(moved);
+      break;
+    }
+  }
+  return graph;
+}
+
+EdgeList square_grid(NodeId side) {
+  EdgeList graph = with_room(std::size_t{side} * side, 2 * std::size_t{side} * (side - 1));
+  for (NodeId node = 0; node < graph.node_count; ++node) {
+    if (node % side > 0) graph.edges.push_back({node - 1, node});
+    if (node >= side) graph.edges.push_back({node - side, node});
+  }
+  return graph;
+}
+
+EdgeList hierarchical_graph(Count levels) {
+  constexpr Count most_levels = 12;
+  constexpr NodeId module = 5;
+  if (levels > most_levels) throw UsageError(fmt::format("--levels is at most {}", most_levels));
+  EdgeList graph = erdos_renyi(module, pairs_of(module), 0);
+  std::vector<NodeId> outermost{1, 2, 3, 4};
+  for (Count level = 1; level < levels; ++level) {
+    const Buffer<Edge> edges = graph.edges;
+    const std::vector<NodeId> inner = std::exchange(outermost, {});
+    for (NodeId offset = graph.node_count; offset < module * graph.node_count;
+         offset += graph.node_count) {
+      for (const auto [source, target] : edges)
+        graph.edges.push_back({offset + source, offset + target});
+      for (const NodeId node : inner)
+        graph.edges.push_back({0, outermost.emplace_back(offset + node)});
+    }
+    graph.node_count *= module;
+  }
+  return graph;
+}
+
+EdgeList planted_blocks(NodeId nodes, std::size_t edges, BlockId blocks, double mixing, Seed seed) {
+  if (blocks > nodes) throw UsageError("--blocks must be at most --nodes");
+  EdgeList graph = with_room(nodes, edges);
+  const auto size_of = [&](BlockId block) {
+    return nodes / blocks + (block < nodes % blocks ? 1 : 0);
+  };
+  std::size_t inner_pairs = 0;
+  for (BlockId block = 0; block < blocks; ++block) inner_pairs += pairs_of(size_of(block));
+  const auto outer = static_cast<std::size_t>(std::llround(mixing * static_cast<double>(edges)));
+  if (2 * (edges - outer) > inner_pairs || 2 * outer > pairs_of(nodes) - inner_pairs) {
+    throw UsageError(
+        "those edges would fill over half of the pairs inside the blocks, or between them");
+  }
+  Random random(seed);
+  add_distinct(graph, edges - outer, [&] {
+    const NodeId source = random.below(nodes);
+    return Edge{source, random.below(size_of(source % blocks)) * blocks + source % blocks};
+  });
+  add_distinct(graph, outer, [&] {
+    const Edge edge{random.below(nodes), random.below(nodes)};
+    return edge.source % blocks == edge.target % blocks ? Edge{} : edge;
+  });
+  return graph;
+}
+
+}  // namespace topoforge

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <tsl/robin_map.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "base/random.hpp"
+#include "base/sort.hpp"
+#include "topoforge/buffer.hpp"
+
+namespace topoforge {
+
+/// A matrix of counts: an array while that fits a budget, and otherwise a map of the cells that
+/// are not 0, so that memory stays linear in the graph whatever the number of blocks.
+class CountMatrix {
+ public:
+  /// Dense rows are padded with zeros to a multiple of this, for SIMD.
+  static constexpr std::size_t row_multiple = 8;
+
+  CountMatrix(std::size_t rows, std::size_t columns, std::size_t most_cells)
+      : stride_(divide_up(columns, row_multiple) * row_multiple),
+        is_dense_(rows * stride_ <= most_cells) {
+    if (is_dense_) cells_.assign(rows * stride_, 0);
+  }
+
+  [[nodiscard]] bool is_dense() const { return is_dense_; }
+
+  /// Only for a dense matrix.
+  [[nodiscard]] const Count* row(Count row) const { return &cells_[row * stride_]; }
+
+  Count operator()(Count row, Count column) const {
+    if (is_dense_) [[likely]] {
+      return cells_[row * stride_ + column];
+    }
+    return look_up(pack_key(row, column));
+  }
+
+  struct Cell {
+    Count row;
+    Count column;
+    Count count;
+
+    auto operator<=>(const Cell&) const = default;
+  };
+
+  /// Those that are not 0, row by row.
+  [[nodiscard]] std::vector<Cell> cells() const {
+    std::vector<Cell> found;
+    for (const auto& [key, count] : map_) found.push_back({high_half(key), low_half(key), count});
+    std::ranges::sort(found);
+    for (Count row = 0; row < cells_.size() / stride_; ++row) {
+      for (Count column = 0; column < stride_; ++column) {
+        if (const Count count = (*this)(row, column)) found.push_back({row, column, count});
+      }
+    }
+    return found;
+  }
+
+  /// Moves `count` from one cell to another.
+  void transfer(Count from_row, Count from_column, Count row, Count column, Count count) {
+    add(from_row, from_column, -count);
+    add(row, column, count);
+  }
+
+  /// Wraps around, so adding the negated count subtracts.
+  void add(Count row, Count column, Count count) {
+    if (is_dense_) [[likely]] {
+      cells_[row * stride_ + column] += count;
+    } else {
+      add_to_map(pack_key(row, column), count);
+    }
+  }
+
+ private:
+  [[nodiscard]] [[gnu::noinline]] Count look_up(std::uint64_t key) const {
+    const auto cell = map_.find(key);
+    return cell == map_.end() ? 0 : cell->second;
+  }
+  [[gnu::noinline]] void add_to_map(std::uint64_t key, Count count) {
+    if ((map_[key] += count) == 0) map_.erase(key);
+  }
+
+  std::size_t stride_;
+  bool is_dense_;
+  Buffer<Count> cells_;
+  tsl::robin_map<std::uint64_t, Count, MixedHash> map_;
+};
+
+}  // namespace topoforge

@@ -1,0 +1,200 @@
+#include "fit/multilevel.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fit/moves/cluster_moves.hpp"
+#include "fit/moves/merges.hpp"
+#include "fit/moves/splits.hpp"
+#include "fit/moves/sweeps.hpp"
+#include "fit/moves/tree_moves.hpp"
+
+namespace topoforge {
+namespace {
+
+/// At 1 the sweeps sample the posterior. Colder, they keep blocks that only fit noise; hotter,
+/// they melt real ones.
+constexpr double descent_temperature = 1;
+/// The shares of the blocks that a round keeps: at least, and at most even if merging loses.
+constexpr double least_kept = 0.7;
+constexpr double most_kept = 0.88;
+/// A sweep's time grows with the blocks. If more than these are wanted, splits find them.
+constexpr double most_first_blocks = 320;
+/// Blocks times edge ends, up to which a cycle splits finely.
+constexpr double fine_split_budget = 3e7;
+constexpr std::size_t cluster_levels = 3;
+
+/// How much work a search does. It depends on the graph's size and never on the clock.
+struct Schedule {
+  Schedule(const UnitGraph& graph, const MultilevelOptions& options) {
+    for (const Totals& totals : graph.totals) ends += totals.ends();
+    // The description length seldom allows more blocks than the root of the edges.
+    double fine = std::min(std::sqrt(ends / 2), most_first_blocks);
+    // A small graph's first local optimum can be several per cent off, and more tries cost little.
+    double usual_cycles = std::clamp(16'000 / ends, 1.0, 8.0);
+    double usual_steps = 12;
+    if (options.blocks) {
+      fine = std::max(2.0 * *options.blocks, std::min(fine, 8.0 * *options.blocks));
+      // Few blocks for the graph make deeper ones.
+      usual_cycles = std::clamp(32'000 / ends, 2.0, 16.0);
+      usual_steps = 40;
+      first_temperature = 1.5;
+    }
+    first_blocks = static_cast<BlockId>(std::clamp<double>(fine, 1, graph.size()));
+    split_blocks = static_cast<BlockId>(std::min(fine, fine_split_budget * options.effort / ends));
+    cycles = static_cast<std::size_t>(usual_cycles * options.effort);
+    steps = static_cast<std::size_t>(std::max(3.0, usual_steps * std::sqrt(options.effort)));
+  }
+
+  double ends = 0;
+  BlockId first_blocks;
+  /// How many blocks a cycle splits into, if that is more than twice those that it has.
+  BlockId split_blocks;
+  std::size_t cycles;
+  std::size_t steps;
+  double first_temperature = 1;
+};
+
+class Search {
+ public:
+  Search(const UnitGraph& graph, const Objective& objective, const MultilevelOptions& options)
+      : graph_(graph),
+        objective_(objective),
+        options_(options),
+        schedule_(graph, options),
+        random_(options.seed),
+        trees_(find_hanging_trees(graph)),
+        sweeper_(graph, Candidates::all) {}
+
+  BlockState run() {
+    BlockState best = improve(grow_regions(graph_, schedule_.first_blocks, random_));
+    for (bool is_growing = is_crowded(best, schedule_.first_blocks);
+         cycle_ < schedule_.cycles || is_growing;) {
+      Partition start = next_start(best.partition);
+      const BlockId offered = start.blocks;
+      ++cycle_;
+      is_growing = false;
+      if (offered < options_.blocks.value_or(1)) continue;
+      BlockState trial = improve(std::move(start));
+      if (trial.counts.score() <= best.counts.score()) continue;
+      is_growing = is_crowded(trial, offered) && trial.counts.blocks() > best.counts.blocks();
+      best = std::move(trial);
+    }
+    return best;
+  }
+
+ private:
+  /// Whether a search for the number of blocks kept so many that it may have wanted more.
+  [[nodiscard]] bool is_crowded(const BlockState& state, BlockId offered) const {
+    return !options_.blocks && state.counts.blocks() > 0.6 * offered;
+  }
+
+  Partition next_start(const Partition& best) {
+    if (options_.blocks && cycle_ % 4 == 0) {
+      const Partition halves = grow_regions(graph_, (*options_.blocks + 1) / 2, random_);
+      return split_by_parity(graph_, halves, random_);
+    }
+    if (options_.blocks && cycle_ % 4 == 2) return best;
+    Partition start = cycle_ % 4 == 3 ? split_by_degree(graph_, best, random_)
+                                      : split_by_region(graph_, best, random_);
+    // A small group inside a large block shows only when the block is cut into small pieces.
+    for (BlockId before = 0;
+         before < start.blocks && 3 * start.blocks < 2 * schedule_.split_blocks;) {
+      before = start.blocks;
+      start = split_by_region(graph_, start, random_);
+    }
+    return start;
+  }
+
+  BlockState improve(Partition start) {
+    BlockState state = descend(BlockState(objective_, graph_, std::move(start)));
+    anneal(state);
+    return state;
+  }
+
+  /// Alternates sweeps and merges, down to the wanted blocks or until the score falls.
+  BlockState descend(BlockState state) {
+    const BlockId fewest = options_.blocks.value_or(1);
+    const double first_blocks = state.counts.blocks();
+    sweeper_.wake_all();
+    sweep_twice(state);
+    std::optional<BlockState> best;
+    while (true) {
+      const BlockId blocks = state.counts.blocks();
+      report(1 - blocks / first_blocks);
+      move_clusters(state, descent_temperature);
+      sweep_twice(state);
+      if (best && state.counts.score() <= best->counts.score()) return std::move(*best);
+      if (blocks == fewest) return state;
+
+      const auto keeping = [&](double share) {
+        return std::clamp(static_cast<BlockId>(share * blocks), fewest, blocks - 1);
+      };
+      merge_blocks(state, keeping(least_kept), !options_.blocks, random_);
+      if (options_.blocks || state.counts.blocks() <= keeping(most_kept)) continue;
+      // Merges that lose may gain once the nodes have moved to suit them.
+      best = state;
+      merge_blocks(state, keeping(most_kept), false, random_);
+    }
+  }
+
+  void anneal(BlockState& state) {
+    sweeper_.wake_all();
+    for (std::size_t left = schedule_.steps; left-- > 0;) {
+      const double temperature = schedule_.first_temperature * static_cast<double>(left) /
+                                 static_cast<double>(schedule_.steps);
+      if (left % 6 == 2) move_clusters(state, temperature);
+      if (options_.blocks || left % 4 == 1)
+        sweep_trees(graph_, trees_, state, temperature, random_);
+      sweeper_.sweep(state, temperature, random_);
+    }
+    if (!options_.blocks) merge_blocks(state, 1, true, random_);
+    sweeper_.wake_all();
+    for (std::size_t left = schedule_.steps / 3; left > 0; --left) {
+      if (sweeper_.sweep(state, 0, random_) == 0) break;
+    }
+  }
+
+  void sweep_twice(BlockState& state) {
+    sweeper_.sweep(state, descent_temperature, random_);
+    sweeper_.sweep(state, descent_temperature, random_);
+  }
+
+  /// Clusters cost several sweeps to form, so they sit out two turns whenever they gain little.
+  void move_clusters(BlockState& state, double temperature) {
+    constexpr double worthwhile_gain_per_end = 1e-3;
+    if (cluster_rest_ > 0) {
+      --cluster_rest_;
+      return;
+    }
+    const double before = state.counts.score();
+    sweep_clusters(graph_, state, temperature, cluster_levels, random_);
+    if (state.counts.score() - before < worthwhile_gain_per_end * schedule_.ends) cluster_rest_ = 2;
+  }
+
+  void report(double share_of_cycle) const {
+    constexpr std::size_t ticks = 100;
+    if (!options_.progress) return;
+    options_.progress(ticks * cycle_ + static_cast<std::size_t>((ticks - 1) * share_of_cycle),
+                      ticks * (std::max(cycle_, schedule_.cycles) + 1));
+  }
+
+  const UnitGraph& graph_;
+  const Objective& objective_;
+  const MultilevelOptions& options_;
+  Schedule schedule_;
+  Random random_;
+  Groups<Count> trees_;
+  Sweeper sweeper_;
+  std::size_t cycle_ = 0;
+  std::size_t cluster_rest_ = 0;
+};
+
+}  // namespace
+
+BlockState multilevel_search(const UnitGraph& graph, const Objective& objective,
+                             const MultilevelOptions& options) {
+  return Search(graph, objective, options).run();
+}
+
+}  // namespace topoforge

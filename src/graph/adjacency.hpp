@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <utility>
+
+#include "base/groups.hpp"
+#include "topoforge/graph.hpp"
+
+namespace topoforge {
+
+/// Each node's neighbours, in the order of the edges that they came from.
+using Adjacency = Groups<NodeId>;
+
+/// An immutable graph for traversal. An undirected graph is a symmetric digraph whose two sides
+/// are one array, so that algorithms need no case for it.
+class Graph {
+ public:
+  /// O(n + m), parallel.
+  Graph(NodeId node_count, std::span<const Edge> edges, bool directed);
+  explicit Graph(const EdgeList& list) : Graph(list.node_count, list.edges, list.directed) {}
+  /// Undirected, from lists that have each edge at both of its ends.
+  explicit Graph(Adjacency symmetric) : directed_(false), out_(std::move(symmetric)) {}
+
+  [[nodiscard]] bool directed() const { return directed_; }
+  [[nodiscard]] NodeId node_count() const { return static_cast<NodeId>(out_.size()); }
+  /// Twice the edges if the graph is undirected.
+  [[nodiscard]] std::size_t arc_count() const { return out_.values.size(); }
+
+  [[nodiscard]] const Adjacency& out() const { return out_; }
+  [[nodiscard]] const Adjacency& in() const { return directed_ ? in_ : out_; }
+
+ private:
+  bool directed_;
+  Adjacency out_;
+  Adjacency in_;
+};
+
+}  // namespace topoforge

@@ -1,0 +1,129 @@
+// XML can only be parsed in order, but the children of <graph> do not depend on each other. So the
+// text is cut where one seems to end, and each piece goes to a parser that has seen only the head.
+// Its result stands if the leading parser is between two children, and the piece ended between two.
+// Any other piece, and so any fault, is left to the leading parser.
+
+#include <memory>
+
+#include "base/parallel.hpp"
+#include "io/formats/graphml_parser.hpp"
+#include "io/formats/readers.hpp"
+#include "io/stream/lines.hpp"
+#include "topoforge/error.hpp"
+
+namespace topoforge {
+namespace {
+
+struct Piece {
+  std::string text;
+  Declarations found;
+  /// Null unless it has parsed the piece.
+  std::unique_ptr<GraphmlParser> parser;
+  /// Its line at the start of the piece.
+  std::size_t first_line = 0;
+};
+
+/// The end of the tag before the last node or edge, or else of the text.
+std::size_t likely_item_end(std::string_view text) {
+  for (std::size_t place = text.rfind('<'); place != std::string_view::npos && place > 0;
+       place = text.rfind('<', place - 1)) {
+    if (text.substr(place).starts_with("<edge ") || text.substr(place).starts_with("<node ")) {
+      const std::size_t end = text.rfind('>', place);
+      return end == std::string_view::npos ? text.size() : end + 1;
+    }
+  }
+  return text.size();
+}
+
+class GraphmlReader {
+ public:
+  explicit GraphmlReader(Input& input)
+      : input_(input), leader_(input.had_mark()), graph_(input.name()) {
+    // XML allows nothing before its declaration, but pasted text often has empty lines there.
+    const std::string_view start = input.peek(1 << 12);
+    std::string margin(start.substr(0, start.find_first_not_of(" \t\r\n")));
+    other_lines_ = count_line_ends(margin);
+    input.read(margin);
+  }
+
+  LoadedGraph read(const ReadOptions& options) {
+    std::vector<Piece> pieces(pipeline_slots(input_));
+    load(pieces[0]);
+    follow(pieces[0]);
+    if (pieces.size() > 2) head_ = pieces[0].text.substr(0, leader_.head_size());
+    run_pipeline({.slots = pieces.size(),
+                  .start = [&](std::size_t slot) { return load(pieces[slot]); },
+                  .work = [&](std::size_t slot) { parse_ahead(pieces[slot]); },
+                  .finish = [&](std::size_t slot) { follow(pieces[slot]); }});
+    lead({}, true, pieces[0].found);
+    LoadedGraph loaded = std::move(graph_).finish(options);
+    if (loaded.graph.edges.empty()) loaded.graph.directed = leader_.is_directed_by_default();
+    loaded.is_numbered = leader_.is_numbered();
+    return loaded;
+  }
+
+ private:
+  bool load(Piece& piece) {
+    piece.text = std::move(rest_);
+    const std::size_t held = piece.text.size();
+    piece.text.resize(held + chunk_size_);
+    const std::size_t count = input_.read(std::span(piece.text).subspan(held));
+    piece.text.resize(held + count);
+    const std::size_t end = count < chunk_size_ ? piece.text.size() : likely_item_end(piece.text);
+    rest_ = piece.text.substr(end);
+    piece.text.resize(end);
+    return !piece.text.empty();
+  }
+
+  void parse_ahead(Piece& piece) const {
+    if (head_.empty()) return;
+    piece.found.clear();
+    try {
+      if (!piece.parser) {
+        piece.parser = std::make_unique<GraphmlParser>(input_.had_mark());
+        piece.parser->parse(head_, false, piece.found);
+      }
+      piece.first_line = piece.parser->line();
+      piece.parser->parse(piece.text, false, piece.found);
+      if (piece.parser->is_between_items()) return piece.found.prepare();
+    } catch (const LineError&) {
+      // Either the cut was wrong, or the leader will come upon the fault.
+    }
+    piece.parser.reset();
+  }
+
+  void follow(Piece& piece) {
+    if (!piece.parser || !leader_.is_between_items()) return lead(piece.text, false, piece.found);
+    graph_.add(piece.found, other_lines_ + leader_.line() - piece.first_line);
+    other_lines_ += piece.parser->line() - piece.first_line;
+  }
+
+  void lead(std::string_view text, bool is_last, Declarations& found) {
+    found.clear();
+    try {
+      leader_.parse(text, is_last, found);
+    } catch (const LineError& error) {
+      throw DataError(input_.name(), other_lines_ + leader_.line(), error.what());
+    }
+    found.prepare();
+    graph_.add(found, other_lines_);
+  }
+
+  Input& input_;
+  std::size_t chunk_size_ = chunk_size(input_);
+  std::string rest_;
+  /// Empty if no pieces are parsed ahead.
+  std::string head_;
+  GraphmlParser leader_;
+  /// Those that the leader has not seen.
+  std::size_t other_lines_ = 0;
+  DeclaredGraph graph_;
+};
+
+}  // namespace
+
+LoadedGraph read_graphml(Input& input, const ReadOptions& options) {
+  return GraphmlReader(input).read(options);
+}
+
+}  // namespace topoforge

@@ -1,0 +1,86 @@
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "io/formats/readers.hpp"
+#include "io/number_rows.hpp"
+#include "io/reader_parts.hpp"
+#include "io/table/fields.hpp"
+
+namespace topoforge {
+namespace {
+
+struct MatrixSize {
+  std::size_t line;
+  std::size_t rows;
+  std::size_t columns;
+  std::size_t entries;
+
+  /// The rows and columns of a matrix that is not square are different nodes.
+  [[nodiscard]] NodeId first_column_node() const {
+    return static_cast<NodeId>(rows == columns ? 0 : rows);
+  }
+  [[nodiscard]] std::size_t nodes() const { return first_column_node() + columns; }
+};
+
+/// Whether the banner declares a matrix of which only one triangle is stored.
+bool parse_banner(std::string_view line) {
+  FieldSplitter splitter(blanks);
+  const auto fields = splitter.split(line, 5);
+  if (fields.size() < 5 || lower_case(fields[2]) != "coordinate") {
+    throw LineError("the banner must read '%%MatrixMarket matrix coordinate FIELD SYMMETRY'");
+  }
+  return lower_case(fields[4]) != "general";
+}
+
+MatrixSize parse_size(const NumberRow& row) {
+  if (row.numbers.size() != 3 || row.text.find_first_not_of("0123456789 \t") != std::string::npos) {
+    throw LineError("the size line must read 'ROWS COLUMNS ENTRIES'");
+  }
+  const MatrixSize size{row.line, row.numbers[0], row.numbers[1], row.numbers[2]};
+  check_size(std::max(size.rows, size.nodes()), size.entries);
+  return size;
+}
+
+}  // namespace
+
+LoadedGraph read_matrix_market(Input& input, const ReadOptions& options) {
+  LoadedGraph loaded;
+  Buffer<Edge>& edges = loaded.graph.edges;
+  bool symmetric = false;
+  std::optional<MatrixSize> size;
+
+  const std::size_t last_line = for_each_number_row(input, [&](const NumberRow& row) {
+    if (row.line == 1) symmetric = parse_banner(row.text);
+    if (row.line == 1 || row.is_blank_or_comment()) return;
+    if (!size) {
+      size = parse_size(row);
+      reserve_edges(edges, size->entries, input);
+    } else if (edges.size() < size->entries) {
+      edges.push_back(
+          {row.node_at(0, size->rows), size->first_column_node() + row.node_at(1, size->columns)});
+    } else if (row.has_node_at(0, size->rows) && row.has_node_at(1, size->columns)) {
+      throw LineError(fmt::format("is an entry beyond the {} declared", size->entries));
+    } else if (loaded.notes.empty()) {
+      loaded.notes.push_back(
+          fmt::format("line {}: ignored the text after the last entry", row.line));
+    }
+  });
+
+  if (!size) throw DataError(input.name(), last_line, "ends before the size line");
+  if (edges.size() < size->entries) {
+    throw ends_early(input, last_line, edges.size(), size->entries, "entries");
+  }
+  check_isolated_nodes(input, size->line, size->nodes(), edges.size(), options);
+  if (size->rows == size->columns) {
+    loaded.graph.directed = !symmetric;
+    if (symmetric && options.directed == true) add_opposites(edges);
+    add_numbered_labels(loaded.labels, 1, size->rows);
+  } else {
+    loaded.notes.emplace_back("the matrix is not square, so rows and columns are different nodes");
+    add_numbered_labels(loaded.labels, 1, size->rows, left_prefix);
+    add_numbered_labels(loaded.labels, 1, size->columns, right_prefix);
+  }
+  return loaded;
+}
+
+}  // namespace topoforge

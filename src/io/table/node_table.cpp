@@ -1,0 +1,133 @@
+#include "io/table/node_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/text.hpp"
+#include "graph/label_index.hpp"
+#include "io/stream/lines.hpp"
+#include "io/table/layout.hpp"
+
+namespace topoforge {
+namespace {
+
+using Fields = std::span<const std::string_view>;
+
+/// Calls `visit` with the values of the named columns in each row. A header row gives their
+/// places; without one they come first, in the order given.
+void for_each_row(Input& input, const std::vector<std::string>& names,
+                  const std::function<void(Fields)>& visit) {
+  ReadOptions options;
+  options.columns = {names[0], names[1]};
+  std::vector<std::size_t> columns(names.size());
+  std::iota(columns.begin(), columns.end(), 0);
+  TableLayout layout;
+  try {
+    layout = detect_layout(input, options);
+  } catch (const MissingColumns&) {
+    options.columns = {"1", "2"};
+    layout = detect_layout(input, options);
+  }
+
+  FieldSplitter splitter(layout.delimiter);
+  const std::vector<std::string>& header = layout.headings;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    const auto place = std::ranges::find(header, names[index]);
+    if (place != header.end()) columns[index] = static_cast<std::size_t>(place - header.begin());
+  }
+
+  std::vector<std::string_view> values(names.size());
+  for_each_line(input, [&](std::string_view line, std::size_t number) {
+    if (number <= layout.lines_to_skip || holds_no_data(line)) return;
+    const Fields fields = splitter.split(line);
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      if (columns[index] >= fields.size() || fields[columns[index]].empty()) {
+        throw LineError(fmt::format("{} has no {} column", excerpt(line), names[index]));
+      }
+      values[index] = fields[columns[index]];
+    }
+    visit(values);
+  });
+}
+
+/// Each name's place in the sorted order, in which shorter numbers come before longer ones.
+std::vector<BlockId> rank_names(const Labels& names) {
+  std::vector<NodeId> order(names.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](NodeId name) {
+    return std::pair(parse_unsigned(names[name]).value_or(UINT64_MAX), names[name]);
+  });
+  std::vector<BlockId> rank(names.size());
+  for (BlockId place = 0; place < order.size(); ++place) rank[order[place]] = place;
+  return rank;
+}
+
+}  // namespace
+
+void write_assignments(Output& output, const Labels& labels, std::span<const BlockId> block_of,
+                       std::span<const NodeId> id_of) {
+  std::vector<NodeId> node_of(id_of.size());
+  for (NodeId node = 0; node < id_of.size(); ++node) node_of[id_of[node]] = node;
+  std::string text = "node\tblock\tid\n";
+  for (const NodeId node : node_of) {
+    fmt::format_to(std::back_inserter(text), "{}\t{}\t{}\n", label_field(labels[node], '\t'),
+                   block_of[node], id_of[node]);
+  }
+  output.write(text);
+}
+
+PartitionTable read_partition(Input& input, const Labels& labels) {
+  LabelIndex nodes;
+  for (NodeId node = 0; node < labels.size(); ++node) nodes.resolve(labels[node]);
+  LabelIndex blocks;
+  PartitionTable table{.block_of = std::vector<BlockId>(labels.size(), no_node)};
+  for_each_row(input, {"node", "block"}, [&](Fields row) {
+    const NodeId node = nodes.resolve(row[0]);
+    if (node >= labels.size()) {
+      ++table.unused_rows;
+      return;
+    }
+    const BlockId block = blocks.resolve(row[1]);
+    if (table.block_of[node] != no_node && table.block_of[node] != block) {
+      throw LineError("node " + excerpt(row[0]) + " is put in a second block");
+    }
+    table.block_of[node] = block;
+  });
+
+  const std::vector<BlockId> rank = rank_names(blocks.labels());
+  for (NodeId node = 0; node < labels.size(); ++node) {
+    if (table.block_of[node] == no_node) {
+      throw DataError(input.name(), "gives no block for node " + excerpt(labels[node]));
+    }
+    table.block_of[node] = rank[table.block_of[node]];
+  }
+  return table;
+}
+
+Labels read_labels(Input& input, std::span<const Count> block_sizes) {
+  std::vector<NodeId> block_ends(block_sizes.size());
+  std::partial_sum(block_sizes.begin(), block_sizes.end(), block_ends.begin());
+  LabelIndex names;
+  std::vector<NodeId> name_of(block_ends.back(), no_node);
+  for_each_row(input, {"node", "block", "id"}, [&](Fields row) {
+    const std::uint64_t id = parse_unsigned(row[2]).value_or(no_node);
+    const auto block = std::ranges::upper_bound(block_ends, id) - block_ends.begin();
+    if (id >= name_of.size() || row[1] != std::to_string(block)) {
+      throw LineError(fmt::format("the model has no id {} in block {}; is this another fit's file?",
+                                  excerpt(row[2]), excerpt(row[1])));
+    }
+    if (name_of[id] != no_node) throw LineError(fmt::format("id {} comes twice", id));
+    const NodeId known = names.labels().size();
+    name_of[id] = names.resolve(row[0]);
+    if (name_of[id] < known) throw LineError("node " + excerpt(row[0]) + " comes twice");
+  });
+  if (names.labels().size() < name_of.size()) {
+    throw DataError(input.name(), fmt::format("names only {} of the model's {} nodes",
+                                              names.labels().size(), name_of.size()));
+  }
+  return names.labels().select(name_of);
+}
+
+}  // namespace topoforge

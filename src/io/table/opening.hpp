@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "io/table/edge_list_header.hpp"
+#include "topoforge/input.hpp"
+
+namespace topoforge {
+
+struct NumberedLine {
+  std::size_t number;
+  std::string_view text;
+};
+
+/// What the comments above a table say about it.
+struct TableDeclarations {
+  std::optional<EdgeListHeader> own_header;
+  std::size_t own_header_line = 0;
+  bool directed = false;
+  /// Sources and targets are numbered apart.
+  bool is_bipartite = false;
+  bool is_zeek_log = false;
+  /// How many edges there are at least.
+  std::size_t edges = 0;
+};
+
+/// The start of a delimited text. The lines last until the input is next used.
+struct TableOpening {
+  TableDeclarations declared;
+  /// The last comments above the data without their marks, since one may name the columns.
+  std::vector<NumberedLine> comments;
+  /// The first records that hold data.
+  std::vector<NumberedLine> lines;
+};
+
+/// Consumes nothing. Throws a DataError for a line that is no text, or for a broken header.
+TableOpening read_opening(Input& input);
+
+}  // namespace topoforge

@@ -1,0 +1,128 @@
+#include "topoforge/model.hpp"
+
+#include <algorithm>
+
+#include "base/groups.hpp"
+#include "graph/components.hpp"
+#include "model/scores.hpp"
+#include "model/structure.hpp"
+
+namespace topoforge {
+namespace {
+
+std::vector<DegreeRun> runs_of(const Groups<NodeId>& blocks, const Degrees& degrees) {
+  std::vector<DegreeRun> runs;
+  for (BlockId block = 0; block < blocks.size(); ++block) {
+    const std::size_t earlier_runs = runs.size();
+    for (const NodeId node : blocks[block]) {
+      const DegreeRun own{1, degrees.out[node], degrees.in[node]};
+      if (runs.size() > earlier_runs && runs.back().out == own.out && runs.back().in == own.in) {
+        ++runs.back().nodes;
+      } else {
+        runs.push_back(own);
+      }
+    }
+  }
+  return runs;
+}
+
+/// The single nodes' runs in the given order, with neighbours that are alike joined.
+std::vector<NodeRun> join_runs(std::span<const NodeRun> singles, std::span<const NodeId> order,
+                               bool with_layers) {
+  std::vector<NodeRun> runs;
+  for (const NodeId node : order) {
+    NodeRun run = singles[node];
+    if (!with_layers) run.coreness = run.layer = 0;
+    run.nodes = runs.empty() ? 0 : runs.back().nodes;
+    if (runs.empty() || runs.back() != run) runs.emplace_back(run).nodes = 0;
+    ++runs.back().nodes;
+  }
+  return runs;
+}
+
+}  // namespace
+
+Degrees expand_runs(std::span<const DegreeRun> runs) {
+  Degrees degrees;
+  for (const auto [nodes, out, in] : runs) {
+    degrees.out.insert(degrees.out.end(), nodes, out);
+    degrees.in.insert(degrees.in.end(), nodes, in);
+  }
+  return degrees;
+}
+
+std::vector<BlockId> Model::node_blocks() const {
+  std::vector<BlockId> block_of;
+  for (BlockId block = 0; block < blocks(); ++block) {
+    block_of.insert(block_of.end(), block_sizes[block], block);
+  }
+  return block_of;
+}
+
+std::vector<std::span<const DegreeRun>> Model::runs_by_block() const {
+  std::vector<std::span<const DegreeRun>> by_block;
+  auto end = degrees.begin();
+  for (const Count size : block_sizes) {
+    const auto begin = end;
+    for (std::size_t taken = 0; taken < size && end != degrees.end(); ++end) taken += end->nodes;
+    by_block.emplace_back(begin, end);
+  }
+  return by_block;
+}
+
+std::vector<Totals> Model::block_totals() const {
+  std::vector<Totals> by_block;
+  for (const auto runs : runs_by_block()) {
+    Totals& totals = by_block.emplace_back();
+    for (const auto [count, out, in] : runs) {
+      totals = totals + Totals{count, count * out, directed ? count * in : 0};
+    }
+  }
+  return by_block;
+}
+
+FittedModel build_model(const EdgeList& graph, const Partition& partition, ModelKind kind) {
+  EdgeList simple = graph;
+  simplify(simple);
+  const bool is_multigraph = simple.edges.size() < graph.edges.size();
+  const Degrees simple_degrees = count_degrees(simple);
+  const Degrees degrees = is_multigraph ? count_degrees(graph) : simple_degrees;
+
+  const Components components = find_components(simple.node_count, simple.edges);
+  Structure structure = measure_structure(simple, components, partition);
+
+  Groups<NodeId> blocks = group_indices(partition.block_of, partition.blocks);
+  parallel_for(blocks.size(), [&](std::size_t block) {
+    std::ranges::stable_sort(blocks[block], std::greater(), [&](NodeId node) {
+      const NodeRun& run = structure.runs[node];
+      return std::array{degrees.out[node], degrees.in[node], run.group, run.two_way,
+                        run.outgoing,      run.incoming,     run.layer};
+    });
+  });
+
+  Model model{.kind = kind,
+              .directed = graph.directed,
+              .nodes = graph.node_count,
+              .edges = static_cast<Count>(graph.edges.size()),
+              .components = static_cast<Count>(components.count()),
+              .block_edges = count_edges_between(graph, partition.block_of, partition.block_of),
+              .degrees = runs_of(blocks, degrees),
+              .joint_degrees = count_edges_between(simple, simple_degrees.out, simple_degrees.in)};
+  for (BlockId block = 0; block < blocks.size(); ++block) {
+    model.block_sizes.push_back(blocks.size_of(block));
+  }
+  // A huge graph has so many layers that they would make up most of the file, and tell little.
+  constexpr std::size_t most_runs_with_layers = 50'000;
+  std::vector<NodeRun> runs = join_runs(structure.runs, blocks.values, true);
+  if (runs.size() > most_runs_with_layers) runs = join_runs(structure.runs, blocks.values, false);
+  structure.runs = std::move(runs);
+  model.structure = std::move(structure);
+
+  const double repeats = is_multigraph ? description_length_of_repeats(graph) : 0;
+  model.log_likelihood = log_likelihood(model);
+  model.description_length = description_length_if_simple(model) + repeats;
+  const double one_block = description_length_if_simple(as_one_block(model)) + repeats;
+  return {std::move(model), Partition::from_order(blocks.values).block_of, one_block};
+}
+
+}  // namespace topoforge

@@ -1,0 +1,188 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "topoforge/error.hpp"
+#include "topoforge/model.hpp"
+
+namespace topoforge {
+namespace {
+
+/// Wide enough that no edited count can make a sum wrap around to the right value.
+using Sum = __uint128_t;
+using Sides = std::array<Sum, 2>;
+
+void require(bool holds, std::string_view what) {
+  if (!holds) throw DataError(fmt::format("the model is damaged or was edited: {}", what));
+}
+
+void check_pairs(const std::vector<CountedEdge>& pairs, bool directed, std::string_view name) {
+  const auto ends_of = [](const CountedEdge& pair) { return Edge{pair.source, pair.target}; };
+  const auto is_proper = [&](const CountedEdge& pair) {
+    return pair.count > 0 && canonical(ends_of(pair), directed) == ends_of(pair);
+  };
+  require(std::ranges::all_of(pairs, is_proper) &&
+              std::ranges::adjacent_find(pairs, std::greater_equal(), ends_of) == pairs.end(),
+          fmt::format("{} must list distinct pairs in rising order, with counts above 0", name));
+}
+
+/// Adds the pair's edge ends to the out- and in-sums of its two classes.
+void add_ends(Sides& source, Sides& target, Count count, bool directed) {
+  source[0] += count;
+  target[1] += count;
+  if (directed) return;
+  source[1] += count;
+  target[0] += count;
+}
+
+void check_blocks(const Model& model) {
+  Sum nodes = 0;
+  for (const Count size : model.block_sizes) nodes += size;
+  require(nodes == model.nodes && std::ranges::count(model.block_sizes, 0) == 0,
+          "block_sizes must be above 0 and add up to nodes");
+
+  check_pairs(model.block_edges, model.directed, "block_edges");
+  Sum edges = 0;
+  std::vector<Sides> ends(model.blocks());
+  for (const auto [source, target, count] : model.block_edges) {
+    require(std::max(source, target) < model.blocks(),
+            "block_edges names a block that is not there");
+    edges += count;
+    add_ends(ends[source], ends[target], count, model.directed);
+  }
+  require(edges == model.edges, "block_edges must add up to edges");
+
+  const auto runs = model.runs_by_block();
+  require(runs.back().data() + runs.back().size() == model.degrees.data() + model.degrees.size(),
+          "degrees lists too many nodes");
+  for (BlockId block = 0; block < model.blocks(); ++block) {
+    Sum size = 0;
+    Sides sums{};
+    for (const auto [count, out, in] : runs[block]) {
+      require(count > 0, "degrees has a run of no nodes");
+      size += count;
+      sums[0] += Sum{count} * out;
+      sums[1] += Sum{count} * in;
+    }
+    if (size == model.block_sizes[block] && sums == ends[block]) continue;
+    require(false, fmt::format("the degrees of block {} do not match its size and edges", block));
+  }
+}
+
+/// The runs must give each node of `degrees` its block, and no more edges than it has there.
+void check_runs(const Model& model) {
+  const std::vector<NodeRun>& runs = model.structure.runs;
+  std::size_t next = 0;
+  Sum unmatched = 0;
+  const auto by_block = model.runs_by_block();
+  for (BlockId block = 0; block < model.blocks(); ++block) {
+    for (const auto [nodes, out, in] : by_block[block]) {
+      for (Sum left = nodes; left > 0;) {
+        require(unmatched > 0 || next < runs.size(), "structure.nodes lists too few nodes");
+        if (unmatched == 0) unmatched = runs[next++].nodes;
+        const NodeRun& run = runs[next - 1];
+        require(run.nodes > 0 && run.group < model.structure.groups.size() &&
+                    model.structure.groups[run.group].block == block &&
+                    Sum{run.two_way} + run.outgoing <= out &&
+                    Sum{run.two_way} + run.incoming <= in && run.coreness <= run.degree(),
+                "structure.nodes does not match the blocks and degrees");
+        const Sum both = std::min(left, unmatched);
+        left -= both;
+        unmatched -= both;
+      }
+    }
+  }
+  require(unmatched == 0 && next == runs.size(), "structure.nodes lists too many nodes");
+}
+
+void check_links(const Model& model) {
+  const Structure& structure = model.structure;
+  const std::vector<Group>& groups = structure.groups;
+  check_pairs(structure.two_way_links, false, "structure.two_way_links");
+  check_pairs(structure.one_way_links, true, "structure.one_way_links");
+  require(model.directed || structure.one_way_links.empty(),
+          "it is undirected but has one-way links");
+  std::vector<std::array<Sum, all_roles.size()>> ends(groups.size());
+  std::map<Edge, Sum> block_edges;
+  for (const auto [source, target, count] : model.block_edges)
+    block_edges[{source, target}] = count;
+  const auto add_links = [&](const CountedEdge& pair, Role from, Role to) {
+    require(std::max(pair.source, pair.target) < groups.size() &&
+                groups[pair.source].part == groups[pair.target].part,
+            "its links must join groups of one part");
+    ends[pair.source][from] += pair.count;
+    ends[pair.target][to] += pair.count;
+    Sum& left = block_edges[canonical({groups[pair.source].block, groups[pair.target].block},
+                                      model.directed)];
+    require(left >= pair.count, "it has more links than block_edges has edges");
+    left -= pair.count;
+  };
+  for (const CountedEdge& pair : structure.two_way_links) add_links(pair, two_way, two_way);
+  for (const CountedEdge& pair : structure.one_way_links) add_links(pair, outgoing, incoming);
+  for (const NodeRun& run : structure.runs) {
+    for (const Role role : all_roles) ends[run.group][role] -= Sum{run.nodes} * run.links(role);
+  }
+  require(std::ranges::count(ends, decltype(ends)::value_type{}) == std::ssize(ends),
+          "its links do not match the degrees of structure.nodes");
+}
+
+void check_targets(const Model& model) {
+  const Targets& targets = model.structure.targets;
+  const auto is_proper = [&](const DegreeProfile& profile) {
+    return profile.degree > 0 && profile.neighbour_degree >= 1 &&
+           profile.neighbour_degree <= model.nodes && profile.triangles >= 0 &&
+           profile.triangles <= model.edges;
+  };
+  require(std::ranges::all_of(targets.by_degree, is_proper) &&
+              std::ranges::is_sorted(targets.by_degree, {}, &DegreeProfile::degree) &&
+              targets.by_degree.empty() == model.joint_degrees.empty() &&
+              std::abs(targets.assortativity) <= 1 + 1e-9 && targets.clustering >= 0 &&
+              targets.clustering <= 1 && targets.mean_path_length >= 0 && targets.closeness >= 0,
+          "structure.targets holds a figure that no graph has");
+}
+
+void check_joint_degrees(const Model& model) {
+  struct DegreeClass {
+    Sides nodes{};
+    Sides ends{};
+  };
+  std::map<Count, DegreeClass> classes;
+  for (const NodeRun& run : model.structure.runs) {
+    classes[run.two_way + run.outgoing].nodes[0] += run.nodes;
+    classes[run.two_way + run.incoming].nodes[1] += run.nodes;
+  }
+
+  check_pairs(model.joint_degrees, model.directed, "joint_degrees");
+  Sum edges = 0;
+  for (const auto [out, in, count] : model.joint_degrees) {
+    DegreeClass& sources = classes[out];
+    DegreeClass& targets = classes[in];
+    edges += count;
+    add_ends(sources.ends, targets.ends, count, model.directed);
+    const Sum pairs = sources.nodes[0] * targets.nodes[1];
+    require(count <= (!model.directed && out == in ? (pairs - sources.nodes[0]) / 2 : pairs),
+            "joint_degrees has more edges than its nodes can hold");
+  }
+  require(edges <= model.edges, "joint_degrees has more edges than the model");
+  for (const auto& [degree, of_degree] : classes) {
+    require(of_degree.ends == Sides{of_degree.nodes[0] * degree, of_degree.nodes[1] * degree},
+            "joint_degrees does not match the degrees");
+  }
+}
+
+}  // namespace
+
+void validate(const Model& model) {
+  require(model.nodes > 0 && model.edges > 0, "it needs nodes and edges");
+  require(model.components > 0 && model.components <= model.nodes,
+          "components must be from 1 to nodes");
+  check_blocks(model);
+  check_runs(model);
+  check_links(model);
+  check_targets(model);
+  check_joint_degrees(model);
+}
+
+}  // namespace topoforge

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "report/draw/svg.hpp"
+#include "topoforge/graph.hpp"
+
+namespace topoforge {
+
+/// Places discs of the given radii in a square of side `size`, apart from each other, with linked
+/// ones near. O(discs^2) a step for a fixed number of steps, so it suits some hundreds.
+std::vector<Point> lay_out_discs(std::span<const double> radii, std::span<const CountedEdge> links,
+                                 double size);
+
+}  // namespace topoforge

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "topoforge/model.hpp"
+#include "topoforge/sample.hpp"
+
+namespace topoforge {
+
+/// One line on the blocks, their sizes and how well they fit.
+std::string summarise_fit(const FittedModel& fitted);
+
+/// One line on what a sample lost or missed, or nothing if there is nothing to tell.
+std::string summarise_sample(const Sample& sample);
+
+}  // namespace topoforge

@@ -1,0 +1,69 @@
+#include "topoforge/sample.hpp"
+
+#include "sample/exact.hpp"
+#include "sample/joint_degrees.hpp"
+#include "sample/poisson/merge_components.hpp"
+#include "sample/poisson/poisson.hpp"
+
+namespace topoforge {
+namespace {
+
+/// The redraws of one sample are bounded in number, and in the edges that they draw together.
+constexpr std::size_t most_draws = 200;
+constexpr std::size_t most_edges_drawn = 20'000'000;
+
+constexpr double usual_swaps_per_edge = 20;
+
+ModelKind weighting_of(SampleMethod method) {
+  return method == SampleMethod::sbm ? ModelKind::sbm : ModelKind::dcbm;
+}
+
+}  // namespace
+
+Sampler::Sampler(const Model& model, const SampleOptions& options)
+    : model_(model),
+      options_(options),
+      weights_(std::make_shared<NodeWeights>(model, weighting_of(options.method))) {
+  if (!options.connect || !is_poisson(options.method)) return;
+  block_of_ = model.node_blocks();
+  node_weights_ = weights_per_node(model, weighting_of(options.method));
+}
+
+Sample Sampler::draw_once(Seed seed) const {
+  Sample sample{.graph = draw_poisson(model_, *weights_, derive_seed(seed, 0))};
+
+  // Merging comes first, so that it can use edges that would be dropped as loops or repeats.
+  if (options_.connect) {
+    sample.unconnected_nodes =
+        merge_components(sample.graph, block_of_, node_weights_, derive_seed(seed, 1));
+  }
+  if (!options_.multigraph) sample.dropped = simplify(sample.graph);
+  return sample;
+}
+
+Sample Sampler::draw(Seed seed) const {
+  if (is_poisson(options_.method)) return draw_until_connected(seed);
+  if (options_.method == SampleMethod::joint_degrees) {
+    return {.graph = draw_with_joint_degrees(model_, usual_swaps_per_edge * options_.effort, seed)};
+  }
+  const bool steers = options_.method == SampleMethod::faithful;
+  auto [graph, misses] = draw_exact(
+      model_, {options_.connect || steers, steers ? std::optional(options_.effort) : std::nullopt,
+               seed, options_.progress});
+  return {.graph = std::move(graph), .misses = misses};
+}
+
+Sample Sampler::draw_until_connected(Seed seed) const {
+  const std::size_t size = std::size_t{model_.edges} + model_.nodes;
+  const std::size_t draws =
+      model_.components == 1 ? std::clamp<std::size_t>(most_edges_drawn / size, 1, most_draws) : 1;
+  Sample first = draw_once(derive_seed(seed, 0));
+  while (first.unconnected_nodes > 0 && first.draws < draws) {
+    Sample other = draw_once(derive_seed(seed, first.draws));
+    other.draws = ++first.draws;
+    if (other.unconnected_nodes == 0) return other;
+  }
+  return first;
+}
+
+}  // namespace topoforge

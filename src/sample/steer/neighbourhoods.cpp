@@ -1,0 +1,117 @@
+#include "sample/steer/neighbourhoods.hpp"
+
+#include <array>
+
+namespace topoforge {
+
+Neighbourhoods::Neighbourhoods(EdgeSwapper& swapper)
+    : swapper_(swapper),
+      place_of_(swapper.end_count()),
+      row_of_(swapper.graph().node_count, no_node),
+      row_words_(divide_up(row_of_.size(), 64)) {
+  Groups<End> ends = group_by_key<End>(
+      swapper.end_count(), row_of_.size(), [&](std::size_t end, const auto& emit) {
+        emit(swapper.node_at(static_cast<End>(end)), static_cast<End>(end));
+      });
+  ends_ = std::move(ends.values);
+  lists_ = {std::move(ends.starts), Buffer<NodeId>(ends_.size() + intersection_padding, no_node)};
+  parallel_chunks(ends_.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
+    for (auto place = static_cast<Count>(begin); place < end; ++place) {
+      place_of_[ends_[place]] = place;
+      lists_.values[place] = swapper.node_at(ends_[place] ^ 1);
+    }
+  });
+
+  constexpr std::size_t most_words_per_edge = 8;
+  Count hubs = 0;
+  for (NodeId node = 0; node < lists_.size(); ++node) {
+    if (most_words_per_edge * degree(node) >= row_words_) row_of_[node] = hubs++;
+  }
+  hub_rows_.assign(hubs * row_words_, 0);
+  for (const Edge edge : swapper.graph().edges) flip_bits(edge);
+}
+
+void Neighbourhoods::flip_bits(Edge edge) {
+  for (const auto [node, neighbour] : {edge, Edge{edge.target, edge.source}}) {
+    if (row_of_[node] == no_node) continue;
+    hub_rows_[row_of_[node] * row_words_ + neighbour / 64] ^= std::uint64_t{1} << neighbour % 64;
+  }
+}
+
+void Neighbourhoods::swap(End first, End second) {
+  const auto& edges = swapper_.graph().edges;
+  for (const End end : {first, second}) flip_bits(edges[end / 2]);
+  swapper_.swap(first, second);
+  std::swap(place_of_[first], place_of_[second]);
+  for (const End end : {first, second}) {
+    flip_bits(edges[end / 2]);
+    ends_[place_of_[end]] = end;
+    lists_.values[place_of_[end]] = swapper_.node_at(end ^ 1);
+    lists_.values[place_of_[end ^ 1]] = swapper_.node_at(end);
+  }
+}
+
+std::span<const NodeId> Neighbourhoods::common(NodeId first, NodeId second,
+                                               std::vector<NodeId>& room) const {
+  constexpr Count longest_compared = 400;
+  if (degree(first) > degree(second)) std::swap(first, second);
+  const std::span<const NodeId> fewer = lists_[first];
+  if (room.size() < fewer.size()) room.resize(fewer.size());
+  const auto those_with = [&](const auto& is_shared) {
+    NodeId* found = room.data();
+    for (const NodeId neighbour : fewer) {
+      *found = neighbour;
+      found += is_shared(neighbour);
+    }
+    return std::span(room.data(), found);
+  };
+  if (row_of_[second] != no_node) {
+    const std::uint64_t* row = &hub_rows_[row_of_[second] * row_words_];
+    return those_with([row](NodeId node) { return row[node / 64] >> node % 64 & 1; });
+  }
+  if (degree(second) <= longest_compared) {
+    return {room.data(), intersect_(fewer, lists_[second], room.data())};
+  }
+  for (const NodeId neighbour : fewer) swapper_.prefetch_edge({neighbour, second});
+  return those_with([&](NodeId node) { return swapper_.has_edge({node, second}); });
+}
+
+bool Neighbourhoods::would_cut_off(const Swap& swap, NodeMarks& marks,
+                                   std::vector<NodeId>& witnesses) const {
+  return would_be_in_small_piece(swap.first, swap, marks, witnesses) ||
+         would_be_in_small_piece(swap.second, swap, marks, witnesses);
+}
+
+bool Neighbourhoods::would_be_in_small_piece(NodeId node, const Swap& swap, NodeMarks& marks,
+                                             std::vector<NodeId>& witnesses) const {
+  constexpr std::size_t most_inner_nodes = 16;
+  constexpr std::size_t most_ends = 128;
+  std::array<NodeId, most_inner_nodes> inner{node};
+  std::size_t inner_count = 1;
+  std::size_t ends = degree(node);
+  witnesses.push_back(node);
+  if (ends > most_ends) return false;
+  marks.restart(most_ends);
+  marks.insert(node);
+  std::size_t count = 1;
+  for (std::size_t head = 0; head < inner_count; ++head) {
+    if (head > 0) witnesses.push_back(inner[head]);
+    for (const NodeId before : lists_[inner[head]]) {
+      const NodeId neighbour = swap.neighbour_after(inner[head], before);
+      if (!marks.insert(neighbour)) continue;
+      ++count;
+      if (degree(neighbour) == 1) continue;
+      if ((ends += degree(neighbour)) > most_ends || inner_count == most_inner_nodes) return false;
+      prefetch_line(lists_[inner[inner_count++] = neighbour].data());
+    }
+  }
+  return count < lists_.size();
+}
+
+Graph Neighbourhoods::graph() const {
+  Adjacency lists = lists_;
+  lists.values.resize(ends_.size());
+  return Graph(std::move(lists));
+}
+
+}  // namespace topoforge

@@ -1,0 +1,156 @@
+#include "sample/swap/rewiring.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <optional>
+
+#include "base/groups.hpp"
+#include "sample/swap/edge_set.hpp"
+#include "topoforge/statistics.hpp"
+
+namespace topoforge {
+namespace {
+
+/// The nodes of each degree, in teams of about equal size.
+class Teams {
+ public:
+  explicit Teams(std::span<const Count> degrees)
+      : by_degree_(group_indices(degrees, std::size_t{std::ranges::max(degrees)} + 1)),
+        team_of_(degrees.size()) {
+    constexpr std::size_t ends_per_team = 1 << 12;
+    constexpr std::size_t least_nodes = 16;
+    for (Count degree = 1; degree < by_degree_.size(); ++degree) {
+      const std::span<NodeId> nodes = by_degree_[degree];
+      const std::size_t teams =
+          divide_up(nodes.size(), std::max(least_nodes, ends_per_team / degree));
+      if (teams > 1) divided_.push_back(nodes);
+      for (std::size_t team = 0; team < teams; ++team) {
+        const std::size_t begin = nodes.size() * team / teams;
+        members_.push_back(nodes.subspan(begin, nodes.size() * (team + 1) / teams - begin));
+      }
+    }
+  }
+
+  [[nodiscard]] std::size_t count() const { return members_.size(); }
+  [[nodiscard]] std::size_t size_of(std::size_t team) const { return members_[team].size(); }
+  [[nodiscard]] std::span<const Count> team_of() const { return team_of_; }
+
+  void deal(Seed seed) {
+    parallel_for(divided_.size(), [&](std::size_t index) {
+      Random(derive_seed(seed, index)).shuffle(divided_[index]);
+    });
+    parallel_chunks(count(), 64, [&](std::size_t begin, std::size_t end) {
+      for (auto team = static_cast<Count>(begin); team < end; ++team) {
+        for (const NodeId node : members_[team]) team_of_[node] = team;
+      }
+    });
+  }
+
+ private:
+  Groups<NodeId> by_degree_;
+  std::vector<std::span<NodeId>> members_;
+  /// The degrees that have more than one team.
+  std::vector<std::span<NodeId>> divided_;
+  Buffer<Count> team_of_;
+};
+
+/// Passes each edge's source on to the edge before it, unless that makes a loop or a repeat.
+template <std::size_t Size>
+void try_rotation(const std::array<Edge*, Size>& edges, EdgeSet& present) {
+  std::array<Edge, Size> rotated{};
+  for (std::size_t index = 0; index < Size; ++index) {
+    const Edge edge = rotated[index] = {edges[(index + 1) % Size]->source, edges[index]->target};
+    if (edge.source == edge.target || present.contains(edge)) return;
+  }
+  for (std::size_t index = 0; index < Size; ++index) {
+    present.erase(std::exchange(*edges[index], rotated[index]));
+    present.insert(rotated[index]);
+  }
+}
+
+/// Swaps the sources of one team's edges.
+void swap_sources(std::span<Edge> edges, bool directed, double swaps_per_edge, Random random) {
+  EdgeSet present(edges.size(), directed);
+  for (const Edge edge : edges) present.insert(edge);
+  const auto any = [&] { return &edges[random.below(edges.size())]; };
+  const auto attempts =
+      static_cast<std::size_t>(swaps_per_edge * static_cast<double>(edges.size()) + random.unit());
+  for (std::size_t attempt = 0; attempt < attempts; ++attempt) {
+    try_rotation(std::array{any(), any()}, present);
+    // No swap of two ends can reverse a directed triangle, but a rotation of three can.
+    if (directed && attempt % 64 == 0) try_rotation(std::array{any(), any(), any()}, present);
+  }
+}
+
+/// Turns each edge so that its source is in the team that gets it, and lists those teams.
+/// `turn(edge, index)` says which to turn.
+template <class Turn>
+Groups<Edge> hand_out(std::span<Edge> edges, const Teams& teams, const Turn& turn) {
+  Buffer<Count> owners(edges.size());
+  parallel_chunks(edges.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
+    constexpr std::size_t lookahead = 16;
+    const Count* team_of = teams.team_of().data();
+    for (std::size_t index = begin; index < end; ++index) {
+      const Edge ahead = edges[std::min(index + lookahead, end - 1)];
+      prefetch_line(team_of + ahead.source);
+      prefetch_line(team_of + ahead.target);
+      const auto [source, target] = edges[index];
+      const NodeId flip = (source ^ target) & -NodeId{turn(edges[index], index)};
+      edges[index] = {source ^ flip, target ^ flip};
+      owners[index] = team_of[source ^ flip];
+    }
+  });
+  return group_by_key<Edge>(edges.size(), teams.count(), [&](std::size_t index, const auto& emit) {
+    emit(owners[index], edges[index]);
+  });
+}
+
+}  // namespace
+
+void rewire_within_degrees(EdgeList& graph, const Degrees& degrees, double swaps_per_edge,
+                           Seed seed) {
+  if (graph.edges.empty()) return;
+  const auto rounds = 2 * static_cast<std::size_t>(std::ceil(swaps_per_edge / 2));
+  // A tiny graph refuses most swaps, and extra ones cost it nothing.
+  constexpr std::size_t least_edges = 100;
+  const double swaps_per_round = swaps_per_edge / static_cast<double>(rounds) *
+                                 std::max(1.0, ratio(least_edges, graph.edges.size()));
+  Teams of_sources(degrees.out);
+  std::optional<Teams> of_targets;
+  if (graph.directed) of_targets.emplace(degrees.in);
+
+  Random random(seed);
+  std::vector<Count> ranks(of_sources.count());
+  std::iota(ranks.begin(), ranks.end(), 0);
+  for (std::size_t round = 0; round < rounds; ++round) {
+    const bool is_return = round % 2 == 1;
+    Teams& teams = of_targets && is_return ? *of_targets : of_sources;
+    if (graph.directed || !is_return) teams.deal(random());
+    if (!is_return) random.shuffle(ranks);
+    const Seed coins = random();
+    const Count* team_of = teams.team_of().data();
+    Groups<Edge> hands = hand_out(graph.edges, teams, [&](Edge edge, std::size_t index) {
+      if (graph.directed) return round > 0;
+      const Count first = ranks[team_of[edge.source]];
+      const Count second = ranks[team_of[edge.target]];
+      // Inside a team it must be a fair coin, or the way an edge is written would bias the swaps.
+      return first == second ? derive_seed(coins, index) % 2 == 0 : (first < second) == is_return;
+    });
+    const Seed swaps = random();
+    const std::size_t teams_per_chunk = 1 + (teams.count() << 11) / graph.edges.size();
+    parallel_chunks(teams.count(), teams_per_chunk, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t team = begin; team < end; ++team) {
+        if (teams.size_of(team) == 1) continue;
+        swap_sources(hands[team], graph.directed, swaps_per_round,
+                     Random(derive_seed(swaps, team)));
+      }
+    });
+    graph.edges = std::move(hands.values);
+  }
+  if (!graph.directed || rounds == 0) return;
+  for (Edge& edge : graph.edges) std::swap(edge.source, edge.target);
+}
+
+}  // namespace topoforge

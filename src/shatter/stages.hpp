@@ -1,0 +1,44 @@
+#pragma once
+
+#include "graph/components.hpp"
+
+namespace topoforge {
+
+/// One stage, with its nodes in breadth-first order: each component is a range, and a search
+/// through it stays in the cache.
+struct StageGraph {
+  Graph graph;
+  BreadthFirstOrder order;
+  /// Each node's id in the whole graph.
+  Buffer<NodeId> names;
+};
+
+/// A simple undirected graph with its edges in random order. Each stage of a run is a prefix of
+/// that order, so a search can go back as easily as forth.
+class Stages {
+ public:
+  Stages(const EdgeList& simple, Seed seed);
+
+  [[nodiscard]] std::size_t edge_count() const { return edges_.size(); }
+
+  /// The first `count` edges and the nodes that they touch. O(n + count).
+  [[nodiscard]] StageGraph graph(std::size_t count) const;
+
+  /// How many edges are in when one of them adds most nodes to the largest component.
+  [[nodiscard]] std::size_t giant_leap() const;
+
+ private:
+  struct Arc {
+    NodeId neighbour;
+    /// The edge's place in the order.
+    Count time;
+  };
+
+  Buffer<Edge> edges_;
+  /// Each node's arcs in the order of insertion, so that a stage has a prefix of each list.
+  Groups<Arc> arcs_;
+  /// The time of each node's first arc.
+  Buffer<Count> first_times_;
+};
+
+}  // namespace topoforge

@@ -1,0 +1,127 @@
+#include "fit/moves/cluster_moves.hpp"
+#include "fit/moves/merges.hpp"
+#include "fit/moves/screening.hpp"
+#include "fit/moves/sweeps.hpp"
+#include "fit/moves/tree_moves.hpp"
+#include "support/catch.hpp"
+#include "support/graphs.hpp"
+
+namespace topoforge::test {
+namespace {
+
+/// Runs `body(objective, units)` on a random multigraph in each of the eight variants.
+template <class Body>
+void for_each_variant(NodeId nodes, std::size_t edges, Random& random, const Body& body) {
+  for (const bool directed : {false, true}) {
+    const EdgeList graph = random_multigraph(nodes, edges, directed, random, 2);
+    for (const Criterion criterion : {Criterion::likelihood, Criterion::description_length}) {
+      for (const ModelKind kind : {ModelKind::sbm, ModelKind::dcbm}) {
+        const Objective objective(criterion, kind, directed, nodes, edges);
+        body(objective, unit_graph_of(graph, objective.has_degree_classes()));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+TEST_CASE("a move's gain equals the difference of recomputed scores") {
+  Random random(1);
+  for_each_variant(60, 400, random, [&](const Objective& objective, const UnitGraph& nodes) {
+    // Units of several nodes have inner edges and mixed degree classes.
+    const Partition clusters = random_partition(nodes.size(), 40, random);
+    const UnitGraph units = contract(nodes, clusters);
+    BlockState state(objective, units, random_partition(units.size(), 5, random));
+    TallySheet sheet;
+    for (int round = 0; round < 200; ++round) {
+      const Count unit = random.below(units.size());
+      const BlockId block = random.below(state.partition.blocks);
+      const Mover mover = mover_of(units, state.partition, unit, sheet);
+      if (block == mover.home || state.counts.would_empty(mover)) continue;
+      state.move(unit, mover, block,
+                 state.counts.leave_gain(mover) + state.counts.join_gain(mover, block));
+      const BlockCounts recomputed(objective, nodes, clusters.merged_by(state.partition));
+      REQUIRE(state.counts.score() == Approx(recomputed.score()).epsilon(1e-10));
+    }
+  });
+}
+
+TEST_CASE("every kind of step keeps the score true, and at temperature 0 never lowers it") {
+  Random random(2);
+  // With 2,000 blocks the matrix is a map, and with 12 an array.
+  for (const BlockId blocks : {12, 2000}) {
+    for_each_variant(4000, 5000, random, [&](const Objective& objective, const UnitGraph& nodes) {
+      const UnitGraph units = contract(nodes, group_twins(nodes));
+      BlockState state(objective, units, random_partition(units.size(), blocks, random));
+      CHECK(state.counts.edges().is_dense() == (blocks == 12));
+      Sweeper sweeper(units, Candidates::all);
+      const auto trees = find_hanging_trees(units);
+      const auto check = [&](double at_least) {
+        CHECK(state.counts.score() >= at_least);
+        CHECK(state.counts.score() ==
+              Approx(BlockCounts(objective, units, state.partition).score()).epsilon(1e-9));
+        return state.counts.score();
+      };
+      double score = check(state.counts.score());
+      sweep_trees(units, trees, state, 0, random);
+      score = check(score - 1e-6);
+      sweep_clusters(units, state, 0, 3, random);
+      score = check(score);
+      CHECK(sweeper.sweep(state, 0, random) > 0);
+      check(score);
+      const BlockId fewer = state.partition.blocks * 3 / 4;
+      merge_blocks(state, fewer, false, random);
+      CHECK(state.partition.blocks == fewer);
+      sweeper.sweep(state, 2, random);
+      check(-1e300);
+    });
+  }
+}
+
+TEST_CASE("screening finds the block that exact logarithms would, on every instruction set") {
+  Random random(3);
+  constexpr std::size_t width = 40;
+  for (int round = 0; round < 200; ++round) {
+    std::vector<std::vector<Count>> rows(1 + random.below(12), std::vector<Count>(width));
+    std::vector<float> base(width);
+    for (float& value : base) value = static_cast<float>(random.unit());
+    std::vector<double> exact(base.begin(), base.end());
+    std::vector<const Count*> singles;
+    std::vector<ScreenedLink> others;
+    double edges = 0;
+    for (std::vector<Count>& row : rows) {
+      const Count count = random.below(2) == 0 ? 1 : 2 + random.below(5U);
+      edges += count;
+      if (count == 1) singles.push_back(row.data());
+      if (count > 1) others.push_back({row.data(), static_cast<float>(count)});
+      for (std::size_t block = 0; block < width; ++block) {
+        row[block] = random.below(1'000'000U) >> random.below(24);
+        exact[block] += log_factorial(row[block] + count) - log_factorial(row[block]);
+      }
+    }
+    const Screening screening{width, singles, others, 0.5F, base.data(), base.data(), 0};
+    const ScreenedBlock first = screen_blocks(screening);
+    CHECK(first.score == Approx(exact[first.block]).margin(0.03 * edges));
+    CHECK(exact[first.block] >= std::ranges::max(exact) - 0.03 * edges);
+    for_each_instruction_set([&] {
+      const ScreenedBlock found = screen_blocks(screening);
+      CHECK((found.block == first.block && found.score == first.score));
+    });
+  }
+}
+
+TEST_CASE("a rise beyond the table equals the sum of its single steps") {
+  const Objective likelihood(Criterion::likelihood, ModelKind::dcbm, false, 10, 10);
+  const Objective length(Criterion::description_length, ModelKind::dcbm, false, 10, 10);
+  for (const Count edges : {300'000U, 4'000'000'000U}) {
+    for (const Count more : {0U, 1U, 2U, 290U, 5000U}) {
+      double log_product = 0;
+      for (Count step = 1; step <= more; ++step) log_product += std::log(edges + step);
+      CHECK(length.rise(edges, more) == Approx(log_product).epsilon(1e-12));
+      const double rise = more * std::log(edges + more) + edges * std::log1p(1.0 * more / edges);
+      CHECK(likelihood.rise(edges, more) == Approx(rise).epsilon(1e-12));
+    }
+  }
+}
+
+}  // namespace topoforge::test
