@@ -14,16 +14,16 @@ constexpr const char* examples = R"(  graph-metrics as.txt.gz
   sbm-fit as.txt.gz | sbm-generate | graph-metrics --reference as.txt.gz
 )";
 
-std::set<Metric> parse_metrics(std::string_view list) {
-  std::set<Metric> metrics;
+/// The figures that a list of names asks for. The counts are always among them.
+std::set<std::string_view> parse_metrics(std::string_view list) {
+  std::set<std::string_view> wanted{"nodes", "edges"};
   for (std::size_t start = 0; start <= list.size();) {
     const std::size_t end = std::min(list.find(',', start), list.size());
     const std::string_view name = trim(list.substr(start, end - start));
-    const bool is_count = name == "nodes" || name == "edges" || name == "components";
-    metrics.insert(is_count ? Metric::size : choice_in(name, metric_names));
+    if (name != "size" && name != "components") wanted.insert(figure_named(name).name);
     start = end + 1;
   }
-  return metrics;
+  return wanted;
 }
 
 }  // namespace

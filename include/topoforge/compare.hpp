@@ -10,23 +10,10 @@
 
 namespace topoforge {
 
-enum class FigureUse {
-  scored,     ///< Part of the score, and so what the faithful sampler aims at.
-  shown,      ///< In the paper's table, but it follows from scored ones.
-  unsteered,  ///< No sampler aims at it, so it tests what they achieve besides.
-};
-
-struct Figure {
-  std::string name;
-  FigureUse use;
-  double value;
-  /// The least value that its error is taken as a share of.
-  double floor = 0;
-};
-
 /// One sample's figures, with what only a look at both graphs can tell.
 struct SampleFigures {
-  std::vector<Figure> figures;
+  /// Those that have a group, by name.
+  std::map<std::string_view, Estimate> figures;
   /// The Kolmogorov-Smirnov distance between the largest components' degree distributions.
   double degree_distance = undefined;
   /// The share of the sample's edges that the original has too. Undefined without shared labels.
@@ -44,7 +31,7 @@ class Reference {
   Reference& operator=(const Reference&) = delete;
   ~Reference() = default;
 
-  [[nodiscard]] const std::vector<Figure>& figures() const { return own_.figures; }
+  [[nodiscard]] Estimate figure(std::string_view name) const { return own_.figures.at(name); }
   [[nodiscard]] const Distributions& distributions() const { return own_.distributions; }
   [[nodiscard]] bool directed() const { return original_.graph.directed; }
 
@@ -61,20 +48,30 @@ class Reference {
   std::unordered_map<std::string_view, NodeId> node_of_label_;
 };
 
+/// One figure of the original, and of the samples that have it.
+struct ComparedFigure {
+  const Figure* figure;
+  Estimate original;
+  Moments samples;
+
+  /// |mean - original| / max(|original|, floor).
+  [[nodiscard]] double error() const;
+};
+
 /// The samples of one input, set against the original.
 struct Ensemble {
   Ensemble(std::string its_name, const Reference& reference);
 
   void add(const SampleFigures& sample);
 
-  /// |mean - original| / max(|original|, floor).
-  [[nodiscard]] double error(std::size_t figure) const;
-  /// The mean error of the figures of one use. For the scored ones this is the score.
-  [[nodiscard]] double mean_error(FigureUse use) const;
+  /// The mean error of the scored figures.
+  [[nodiscard]] double score() const;
+  /// The mean error of a group's figures.
+  [[nodiscard]] double mean_error(FigureGroup group) const;
 
   std::string name;
-  std::vector<Figure> original;
-  std::vector<Moments> figures;
+  /// In the order of figure_table().
+  std::vector<ComparedFigure> figures;
   Moments degree_distance;
   Moments overlap;
   Distributions distributions;

@@ -57,11 +57,11 @@ struct DistanceOptions {
   Progress progress;
 };
 
-/// Standard errors. They are undefined for an exact result and for a single replicate.
+/// Standard errors. They are 0 for an exact result, and undefined for a single replicate.
 struct DistanceErrors {
-  double mean_path_length = undefined;
-  double closeness = undefined;
-  double effective_diameter = undefined;
+  double mean_path_length = 0;
+  double closeness = 0;
+  double effective_diameter = 0;
 };
 
 struct Distances {
@@ -73,6 +73,8 @@ struct Distances {
   /// The node mean of (nodes reached) / (sum of distances to them), with 0 if it reaches none.
   double closeness = undefined;
   DistanceErrors errors;
+
+  [[nodiscard]] double effective_diameter() const { return counts.effective_diameter(); }
 };
 
 /// The curves behind the metrics. All members are sums, so that graphs can be pooled.
@@ -93,81 +95,80 @@ struct Distributions {
   void add(const Distributions& other);
 };
 
-/// Figures of the largest component, in the order in which reports list them.
-/// docs/metrics.md defines them.
-enum class Metric {
-  size,  ///< Stands for the counts, which are always there.
-  mean_degree,
-  max_degree,
-  reciprocity,
-  assortativity,
-  clustering,
-  transitivity,
-  triangles,
-  mean_path_length,
-  closeness,
-  effective_diameter,
-  effective_diameter_hops,
-  diameter,
-  coreness,
-  max_coreness,
-  knn,
-  neighbour_degree,
-  eigenvalue,
+/// A measured value with its standard error, which is 0 if the value is exact.
+struct Estimate {
+  double value = undefined;
+  double standard_error = 0;
 };
 
-inline constexpr Names<Metric, 18> metric_names{
-    {{"size", Metric::size},
-     {"mean_degree", Metric::mean_degree},
-     {"max_degree", Metric::max_degree},
-     {"reciprocity", Metric::reciprocity},
-     {"assortativity", Metric::assortativity},
-     {"clustering", Metric::clustering},
-     {"transitivity", Metric::transitivity},
-     {"triangles", Metric::triangles},
-     {"mean_path_length", Metric::mean_path_length},
-     {"closeness", Metric::closeness},
-     {"effective_diameter", Metric::effective_diameter},
-     {"effective_diameter_hops", Metric::effective_diameter_hops},
-     {"diameter", Metric::diameter},
-     {"coreness", Metric::coreness},
-     {"max_coreness", Metric::max_coreness},
-     {"knn", Metric::knn},
-     {"neighbour_degree", Metric::neighbour_degree},
-     {"eigenvalue", Metric::eigenvalue}}};
+/// The part of a comparison in which a figure is listed.
+enum class FigureGroup {
+  none,       ///< It is not compared.
+  metrics,    ///< The figures of Table I in Kalmbach et al.
+  unsteered,  ///< No sampler aims at these, so they test what it achieves besides.
+};
 
-constexpr bool is_whole_number(Metric metric) {
-  return metric == Metric::max_degree || metric == Metric::triangles ||
-         metric == Metric::effective_diameter_hops || metric == Metric::diameter ||
-         metric == Metric::max_coreness;
-}
+inline constexpr Names<FigureGroup, 2> figure_group_names{
+    {{"metrics", FigureGroup::metrics}, {"unsteered", FigureGroup::unsteered}}};
 
-/// Errors in these two are taken as shares of at least this much, since they may be near 0.
+class Measurer;
+
+/// A number that describes a graph's largest component: one row of the table of figures.
+struct Figure {
+  enum Trait : unsigned {
+    standard = 1,   ///< Measured unless others are asked for.
+    whole = 2,      ///< A whole number.
+    estimated = 4,  ///< May come from a random sample, and so is reported with a standard error.
+    scored = 8,     ///< Its error is part of a comparison's score.
+    steered = 16,   ///< The faithful sampler aims at it.
+    stored = 32,    ///< A model's targets hold its value, under its name.
+  };
+
+  std::string_view name;
+  Estimate (*measure)(Measurer& component);
+  FigureGroup group = FigureGroup::none;
+  unsigned traits = 0;
+  /// An error is a share of the original's value or of this, whichever is larger, so that a value
+  /// near 0 does not make every miss look huge.
+  double floor = 0;
+
+  [[nodiscard]] constexpr bool is(Trait trait) const { return (traits & trait) != 0; }
+};
+
 inline constexpr double assortativity_floor = 0.1;
 inline constexpr double clustering_floor = 0.05;
 
+/// All figures, in the order in which results list them. docs/metrics.md defines them.
+std::span<const Figure> figure_table();
+
+/// Throws a UsageError if there is no such figure.
+const Figure& figure_named(std::string_view name);
+
 struct MetricOptions {
-  /// Empty means all.
-  std::set<Metric> wanted;
+  /// Names of figures. Empty means the standard ones.
+  std::set<std::string_view> wanted;
+  /// Its seed serves all estimates.
   DistanceOptions distances;
   bool wants_distributions = false;
 };
 
 struct GraphMetrics {
   bool directed = false;
+  /// These three count the whole graph.
   std::size_t nodes = 0;
   std::size_t edges = 0;
   std::size_t components = 0;
-  std::size_t largest_nodes = 0;
-  std::size_t largest_edges = 0;
-  std::map<Metric, double> values;
-  /// There if a wanted metric needed it.
+  /// The wanted figures of the largest component, by name.
+  std::map<std::string_view, Estimate> figures;
+  /// There if a wanted figure needed it.
   std::optional<Distances> distances;
   /// Empty unless they were wanted.
   Distributions distributions;
+
+  [[nodiscard]] double value(std::string_view name) const { return figures.at(name).value; }
 };
 
-/// Measures a simple graph, doing only the work that the wanted metrics need.
+/// Measures a simple graph, doing only the work that the wanted figures need.
 GraphMetrics measure_graph(EdgeList simple, const MetricOptions& options);
 
 }  // namespace topoforge

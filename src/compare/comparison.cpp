@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "graph/components.hpp"
-#include "measure/robustness.hpp"
 #include "topoforge/error.hpp"
 
 namespace topoforge {
@@ -19,30 +18,12 @@ SampleFigures measure_figures(EdgeList graph, const DistanceOptions& distances,
     degree_shares.resize(std::max(degree_shares.size(), degree + 1));
     degree_shares[degree] += 1.0 / graph.node_count;
   }
-  const Graph undirected(without_direction(graph));
-  const TopBetweenness betweenness = top_betweenness(undirected, distances.seed);
-  GraphMetrics metrics =
-      measure_graph(std::move(graph), {.distances = distances, .wants_distributions = true});
-
-  using enum FigureUse;
-  const auto figure = [&](Metric metric, FigureUse use, double floor = 0) {
-    return Figure{std::string(name_of(metric_names, metric)), use, metrics.values.at(metric),
-                  floor};
-  };
-  return {.figures = {{"nodes", scored, static_cast<double>(metrics.nodes)},
-                      {"edges", scored, static_cast<double>(metrics.edges)},
-                      figure(Metric::mean_degree, shown),
-                      figure(Metric::assortativity, scored, assortativity_floor),
-                      figure(Metric::clustering, scored, clustering_floor),
-                      figure(Metric::mean_path_length, scored),
-                      figure(Metric::closeness, scored),
-                      figure(Metric::coreness, scored),
-                      figure(Metric::neighbour_degree, scored),
-                      figure(Metric::knn, scored),
-                      figure(Metric::eigenvalue, unsteered),
-                      {"top_node_betweenness", unsteered, betweenness.node},
-                      {"top_link_betweenness", unsteered, betweenness.link},
-                      {"giant_without_hubs", unsteered, giant_without_hubs(undirected)}},
+  MetricOptions options{.distances = distances, .wants_distributions = true};
+  for (const Figure& figure : figure_table()) {
+    if (figure.group != FigureGroup::none) options.wanted.insert(figure.name);
+  }
+  GraphMetrics metrics = measure_graph(std::move(graph), options);
+  return {.figures = std::move(metrics.figures),
           .has_exact_distances = metrics.distances.value().method == DistanceMethod::exact,
           .distributions = std::move(metrics.distributions)};
 }
@@ -56,6 +37,17 @@ double largest_gap(std::vector<double> first, std::span<const double> second) {
     largest = std::max(largest, std::abs(gap));
   }
   return largest;
+}
+
+template <class Counts>
+double mean_error_of(std::span<const ComparedFigure> figures, const Counts& counts) {
+  Moments errors;
+  for (const ComparedFigure& compared : figures) {
+    // A figure that the original lacks cannot be missed, but one that only the samples lack is.
+    if (counts(*compared.figure) && !std::isnan(compared.original.value))
+      errors.add(compared.error());
+  }
+  return errors.mean();
 }
 
 }  // namespace
@@ -99,15 +91,24 @@ double Reference::overlap_of(const LoadedGraph& sample) const {
                sample.graph.edges.size());
 }
 
-Ensemble::Ensemble(std::string its_name, const Reference& reference)
-    : name(std::move(its_name)), original(reference.figures()), figures(original.size()) {}
+double ComparedFigure::error() const {
+  const double miss = std::abs(samples.mean() - original.value);
+  return miss == 0 ? 0 : ratio(miss, std::max(std::abs(original.value), figure->floor));
+}
+
+Ensemble::Ensemble(std::string its_name, const Reference& reference) : name(std::move(its_name)) {
+  for (const Figure& figure : figure_table()) {
+    if (figure.group != FigureGroup::none)
+      figures.push_back({&figure, reference.figure(figure.name)});
+  }
+}
 
 void Ensemble::add(const SampleFigures& sample) {
   const auto add_if_defined = [](Moments& moments, double value) {
     if (!std::isnan(value)) moments.add(value);
   };
-  for (std::size_t index = 0; index < figures.size(); ++index)
-    add_if_defined(figures[index], sample.figures[index].value);
+  for (ComparedFigure& compared : figures)
+    add_if_defined(compared.samples, sample.figures.at(compared.figure->name).value);
   add_if_defined(degree_distance, sample.degree_distance);
   add_if_defined(overlap, sample.overlap);
   has_exact_distances = has_exact_distances && sample.has_exact_distances;
@@ -115,20 +116,12 @@ void Ensemble::add(const SampleFigures& sample) {
   ++samples;
 }
 
-double Ensemble::error(std::size_t figure) const {
-  const double miss = std::abs(figures[figure].mean() - original[figure].value);
-  return miss == 0
-             ? 0
-             : ratio(miss, std::max(std::abs(original[figure].value), original[figure].floor));
+double Ensemble::score() const {
+  return mean_error_of(figures, [](const Figure& figure) { return figure.is(Figure::scored); });
 }
 
-double Ensemble::mean_error(FigureUse use) const {
-  Moments errors;
-  for (std::size_t index = 0; index < original.size(); ++index) {
-    // A figure that the original lacks cannot be missed, but one that only the samples lack is.
-    if (original[index].use == use && !std::isnan(original[index].value)) errors.add(error(index));
-  }
-  return errors.mean();
+double Ensemble::mean_error(FigureGroup group) const {
+  return mean_error_of(figures, [=](const Figure& figure) { return figure.group == group; });
 }
 
 }  // namespace topoforge

@@ -42,16 +42,17 @@ std::string aligned(const Rows& rows) {
 Rows figure_section(const std::vector<Ensemble>& ensembles, std::string title, std::size_t begin,
                     std::size_t end) {
   Rows rows{{std::move(title)}, {"original"}};
-  for (const Figure& figure : std::span(ensembles.front().original).subspan(begin, end - begin)) {
-    rows[0].push_back(figure.name);
-    rows[1].push_back(short_number(figure.value));
+  for (std::size_t index = begin; index < end; ++index) {
+    const ComparedFigure& compared = ensembles.front().figures[index];
+    rows[0].emplace_back(compared.figure->name);
+    rows[1].push_back(short_number(compared.original.value));
   }
   for (const Ensemble& ensemble : ensembles) {
     std::vector<std::string> values{printable(ensemble.name)};
     std::vector<std::string> errors{"  error"};
     for (std::size_t index = begin; index < end; ++index) {
-      values.push_back(with_spread(ensemble.figures[index]));
-      errors.push_back(percent(ensemble.error(index)));
+      values.push_back(with_spread(ensemble.figures[index].samples));
+      errors.push_back(percent(ensemble.figures[index].error()));
     }
     rows.insert(rows.end(), {values, errors});
   }
@@ -65,43 +66,47 @@ Record comparison_record(const std::string& reference, const Ensemble& ensemble)
                 {"reference", reference},
                 {"samples", ensemble.samples},
                 {"distances", std::string(ensemble.has_exact_distances ? "exact" : "estimated")},
-                {"score", ensemble.mean_error(FigureUse::scored)},
-                {"unsteered_error", ensemble.mean_error(FigureUse::unsteered)}};
+                {"score", ensemble.score()},
+                {"unsteered_error", ensemble.mean_error(FigureGroup::unsteered)}};
   const auto add_moments = [&](const std::string& name, const Moments& moments) {
     record.insert(record.end(), {{name + ".mean", moments.mean()}, {name + ".sd", moments.sd()}});
   };
   add_moments("degree_distance", ensemble.degree_distance);
   add_moments("overlap", ensemble.overlap);
-  for (std::size_t index = 0; index < ensemble.original.size(); ++index) {
-    const Figure& figure = ensemble.original[index];
-    const std::string name =
-        (figure.use == FigureUse::unsteered ? "unsteered." : "metrics.") + figure.name;
-    record.push_back({name + ".original", figure.value});
-    add_moments(name, ensemble.figures[index]);
-    record.push_back({name + ".error", ensemble.error(index)});
+  for (const ComparedFigure& compared : ensemble.figures) {
+    const std::string name = fmt::format(
+        "{}.{}", name_of(figure_group_names, compared.figure->group), compared.figure->name);
+    record.push_back({name + ".original", compared.original.value});
+    add_moments(name, compared.samples);
+    record.push_back({name + ".error", compared.error()});
   }
   return record;
 }
 
 std::vector<Rows> figure_rows(const std::vector<Ensemble>& ensembles) {
-  const std::vector<Figure>& figures = ensembles.front().original;
-  const auto steered = static_cast<std::size_t>(
-      std::ranges::find(figures, FigureUse::unsteered, &Figure::use) - figures.begin());
-  return {figure_section(ensembles, "", 0, steered / 2),
-          figure_section(ensembles, "", steered / 2, steered),
-          figure_section(ensembles, "not steered", steered, figures.size())};
+  constexpr std::size_t most_columns = 5;
+  const std::vector<ComparedFigure>& figures = ensembles.front().figures;
+  std::vector<Rows> sections;
+  for (std::size_t begin = 0, end = 0; begin < figures.size(); begin = end) {
+    const FigureGroup group = figures[begin].figure->group;
+    while (end < std::min(begin + most_columns, figures.size()) &&
+           figures[end].figure->group == group)
+      ++end;
+    sections.push_back(figure_section(
+        ensembles, group == FigureGroup::unsteered ? "not steered" : "", begin, end));
+  }
+  return sections;
 }
 
 Rows summary_rows(const std::vector<Ensemble>& ensembles) {
   Rows summary{
       {"", "samples", "score", "unsteered_error", "degree_distance", "overlap", "distances"}};
   for (const Ensemble& ensemble : ensembles) {
-    summary.push_back({printable(ensemble.name), std::to_string(ensemble.samples),
-                       percent(ensemble.mean_error(FigureUse::scored)),
-                       percent(ensemble.mean_error(FigureUse::unsteered)),
-                       fmt::format("{:.4f}", ensemble.degree_distance.mean()),
-                       percent(ensemble.overlap.mean()),
-                       ensemble.has_exact_distances ? "exact" : "estimated"});
+    summary.push_back(
+        {printable(ensemble.name), std::to_string(ensemble.samples), percent(ensemble.score()),
+         percent(ensemble.mean_error(FigureGroup::unsteered)),
+         fmt::format("{:.4f}", ensemble.degree_distance.mean()), percent(ensemble.overlap.mean()),
+         ensemble.has_exact_distances ? "exact" : "estimated"});
   }
   return summary;
 }

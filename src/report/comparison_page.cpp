@@ -165,7 +165,8 @@ std::string comparison_page(const std::string& title, const Reference& reference
                             const std::vector<Ensemble>& ensembles) {
   std::string body =
       "<p>All figures are of the largest component. The <i>score</i> is the mean relative error of "
-      "nine figures, and <i>unsteered_error</i> that of four at which no sampler aims. "
+      "nine figures: the nodes, the edges, and seven that faithful samples are steered to. The "
+      "<i>unsteered_error</i> is that of four at which no sampler aims. "
       "<i>overlap</i> is the share of edges that the original has too, where labels tell.</p>\n";
   body += html_table(summary_rows(ensembles));
   const std::vector<Series> series = series_of(reference, ensembles);

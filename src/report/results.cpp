@@ -13,13 +13,20 @@
 namespace topoforge {
 namespace {
 
-void add_distance_errors(Record& record, const Distances& distances) {
-  const bool is_exact = distances.method == DistanceMethod::exact;
-  const DistanceErrors errors = is_exact ? DistanceErrors{0, 0, 0} : distances.errors;
-  record.insert(record.end(), {{"standard_error.mean_path_length", errors.mean_path_length},
-                               {"standard_error.closeness", errors.closeness},
-                               {"standard_error.effective_diameter", errors.effective_diameter},
-                               {"diameter_is_lower_bound", !is_exact}});
+void add_standard_errors(Record& record, const GraphMetrics& metrics) {
+  std::map<std::string_view, Estimate> figures = metrics.figures;
+  if (metrics.distances) {  // One search gives all three, whichever was asked for.
+    const DistanceErrors& errors = metrics.distances->errors;
+    figures["mean_path_length"].standard_error = errors.mean_path_length;
+    figures["closeness"].standard_error = errors.closeness;
+    figures["effective_diameter"].standard_error = errors.effective_diameter;
+  }
+  for (const Figure& figure : figure_table()) {
+    if (figure.is(Figure::estimated) && figures.contains(figure.name)) {
+      record.push_back(
+          {"standard_error." + std::string(figure.name), figures[figure.name].standard_error});
+    }
+  }
 }
 
 void add_comparison(Record& record, const ShatterComparison& comparison) {
@@ -45,16 +52,19 @@ Record metrics_record(const std::string& file, const GraphMetrics& metrics) {
     record.push_back(
         {"distances", std::string(name_of(distance_method_names, metrics.distances->method))});
   }
-  record.push_back({"largest_component.nodes", metrics.largest_nodes});
-  record.push_back({"largest_component.edges", metrics.largest_edges});
-  for (const auto& [metric, value] : metrics.values) {
-    Field field{"largest_component." + std::string(name_of(metric_names, metric)), value};
-    if (is_whole_number(metric) && std::isfinite(value)) {
+  for (const Figure& figure : figure_table()) {
+    if (!metrics.figures.contains(figure.name)) continue;
+    const double value = metrics.value(figure.name);
+    Field field{"largest_component." + std::string(figure.name), value};
+    if (figure.is(Figure::whole) && std::isfinite(value))
       field.value = static_cast<std::uint64_t>(value);
-    }
     record.push_back(std::move(field));
   }
-  if (metrics.distances) add_distance_errors(record, *metrics.distances);
+  add_standard_errors(record, metrics);
+  if (metrics.distances) {
+    record.push_back(
+        {"diameter_is_lower_bound", metrics.distances->method != DistanceMethod::exact});
+  }
   return record;
 }
 

@@ -37,15 +37,14 @@ std::string summarise_sample(const Sample& sample) {
   }
   const Misses& misses = *sample.misses;
   std::vector<std::string> parts;
-  for (const auto& [metric, miss] : {std::pair{Metric::assortativity, misses.assortativity},
-                                     {Metric::clustering, misses.clustering},
-                                     {Metric::mean_path_length, misses.mean_path_length},
-                                     {Metric::closeness, misses.closeness},
-                                     {Metric::coreness, misses.coreness},
-                                     {Metric::neighbour_degree, misses.neighbour_degree},
-                                     {Metric::knn, misses.knn}}) {
-    if (!std::isnan(miss))
-      parts.push_back(fmt::format("{} {:+.2f}%", name_of(metric_names, metric), 100 * miss));
+  for (const auto& [metric, miss] : {std::pair{"assortativity", misses.assortativity},
+                                     {"clustering", misses.clustering},
+                                     {"mean_path_length", misses.mean_path_length},
+                                     {"closeness", misses.closeness},
+                                     {"coreness", misses.coreness},
+                                     {"neighbour_degree", misses.neighbour_degree},
+                                     {"knn", misses.knn}}) {
+    if (!std::isnan(miss)) parts.push_back(fmt::format("{} {:+.2f}%", metric, 100 * miss));
   }
   return fmt::format("off its targets by: {}", fmt::join(parts, ", "));
 }

@@ -187,47 +187,45 @@ TEST_CASE("every metric of a small graph has its value by hand") {
   const GraphMetrics metrics =
       measure_graph(graph_of({{0, 1}, {0, 2}, {1, 2}, {2, 3}, {4, 5}}), {});
   CHECK(metrics.components == 2);
-  CHECK(metrics.largest_edges == 4);
-  const std::map<Metric, double> expected{{Metric::mean_degree, 2},
-                                          {Metric::max_degree, 3},
-                                          {Metric::reciprocity, 1},
-                                          {Metric::assortativity, -5.0 / 7},
-                                          {Metric::clustering, 7.0 / 12},
-                                          {Metric::transitivity, 0.6},
-                                          {Metric::triangles, 1},
-                                          {Metric::mean_path_length, 4.0 / 3},
-                                          {Metric::closeness, 0.775},
-                                          {Metric::effective_diameter, 1.7},
-                                          {Metric::effective_diameter_hops, 2},
-                                          {Metric::diameter, 2},
-                                          {Metric::coreness, 1.75},
-                                          {Metric::max_coreness, 2},
-                                          {Metric::knn, 43.0 / 18},
-                                          {Metric::neighbour_degree, 29.0 / 12},
-                                          {Metric::eigenvalue, 2.1700865}};
-  REQUIRE(metrics.values.size() == expected.size());
-  for (const auto& [metric, value] : expected) CHECK(metrics.values.at(metric) == Approx(value));
+  const std::map<std::string_view, double> expected{{"nodes", 4},
+                                                    {"edges", 4},
+                                                    {"mean_degree", 2},
+                                                    {"max_degree", 3},
+                                                    {"reciprocity", 1},
+                                                    {"assortativity", -5.0 / 7},
+                                                    {"clustering", 7.0 / 12},
+                                                    {"transitivity", 0.6},
+                                                    {"triangles", 1},
+                                                    {"mean_path_length", 4.0 / 3},
+                                                    {"closeness", 0.775},
+                                                    {"effective_diameter", 1.7},
+                                                    {"effective_diameter_hops", 2},
+                                                    {"diameter", 2},
+                                                    {"coreness", 1.75},
+                                                    {"max_coreness", 2},
+                                                    {"knn", 43.0 / 18},
+                                                    {"neighbour_degree", 29.0 / 12},
+                                                    {"eigenvalue", 2.1700865}};
+  REQUIRE(metrics.figures.size() == expected.size());
+  for (const auto& [metric, value] : expected) CHECK(metrics.value(metric) == Approx(value));
 }
 
 TEST_CASE("directed metrics follow arcs for distances, and ignore direction for triangles") {
-  const auto values =
-      measure_graph(graph_of({{0, 1}, {1, 0}, {1, 2}, {0, 2}, {2, 3}}, true), {}).values;
-  CHECK(values.at(Metric::reciprocity) == Approx(0.4));
-  CHECK(values.at(Metric::mean_degree) == 2.5);
-  CHECK(values.at(Metric::triangles) == 1);
-  CHECK(values.at(Metric::mean_path_length) == Approx(9.0 / 7));
-  CHECK(values.at(Metric::closeness) == Approx((0.75 + 0.75 + 1 + 0) / 4));
+  const auto metrics = measure_graph(graph_of({{0, 1}, {1, 0}, {1, 2}, {0, 2}, {2, 3}}, true), {});
+  CHECK(metrics.value("reciprocity") == Approx(0.4));
+  CHECK(metrics.value("mean_degree") == 2.5);
+  CHECK(metrics.value("triangles") == 1);
+  CHECK(metrics.value("mean_path_length") == Approx(9.0 / 7));
+  CHECK(metrics.value("closeness") == Approx((0.75 + 0.75 + 1 + 0) / 4));
 }
 
 TEST_CASE("a star too large for 32-bit products is measured rightly") {
-  const auto values =
-      measure_graph(star_graph(100'000), {.wanted = {Metric::assortativity, Metric::transitivity,
-                                                     Metric::eigenvalue, Metric::knn}})
-          .values;
-  CHECK(values.at(Metric::assortativity) == Approx(-1));
-  CHECK(values.at(Metric::transitivity) == 0);
-  CHECK(values.at(Metric::eigenvalue) == Approx(std::sqrt(100'000)));
-  CHECK(values.at(Metric::knn) == Approx(50'000.5));
+  const auto metrics = measure_graph(
+      star_graph(100'000), {.wanted = {"assortativity", "transitivity", "eigenvalue", "knn"}});
+  CHECK(metrics.value("assortativity") == Approx(-1));
+  CHECK(metrics.value("transitivity") == 0);
+  CHECK(metrics.value("eigenvalue") == Approx(std::sqrt(100'000)));
+  CHECK(metrics.value("knn") == Approx(50'000.5));
 }
 
 }  // namespace topoforge::test

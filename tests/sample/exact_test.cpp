@@ -27,8 +27,8 @@ bool is_bipartite(const EdgeList& graph) {
 
 GraphMetrics metrics_of(EdgeList graph) {
   simplify(graph);
-  return measure_graph(std::move(graph), {.wanted = {Metric::mean_degree, Metric::assortativity,
-                                                     Metric::clustering}});
+  return measure_graph(std::move(graph),
+                       {.wanted = {"nodes", "mean_degree", "assortativity", "clustering"}});
 }
 
 }  // namespace
@@ -128,20 +128,20 @@ TEST_CASE("the misses that a directed sample reports are those that the metrics 
   const ExactSample sample = draw_exact(model_of(original, 2), {.effort = 0.3});
   EdgeList graph = sample.graph;
   simplify(graph);
-  const auto wanted = measure_graph(original, {}).values;
-  const auto found = measure_graph(graph, {}).values;
+  const auto wanted = measure_graph(original, {});
+  const auto found = measure_graph(graph, {});
   const Misses misses = sample.misses.value();
   CHECK(misses.total() < 0.03);
   for (const auto& [metric, miss, floor] :
-       {std::tuple{Metric::assortativity, misses.assortativity, assortativity_floor},
-        {Metric::clustering, misses.clustering, clustering_floor},
-        {Metric::knn, misses.knn, 0.0},
-        {Metric::neighbour_degree, misses.neighbour_degree, 0.0},
-        {Metric::coreness, misses.coreness, 0.0},
-        {Metric::mean_path_length, misses.mean_path_length, 0.0},
-        {Metric::closeness, misses.closeness, 0.0}}) {
-    CHECK(found.at(metric) - wanted.at(metric) ==
-          Approx(miss * std::max(std::abs(wanted.at(metric)), floor)).margin(1e-6));
+       {std::tuple{"assortativity", misses.assortativity, assortativity_floor},
+        {"clustering", misses.clustering, clustering_floor},
+        {"knn", misses.knn, 0.0},
+        {"neighbour_degree", misses.neighbour_degree, 0.0},
+        {"coreness", misses.coreness, 0.0},
+        {"mean_path_length", misses.mean_path_length, 0.0},
+        {"closeness", misses.closeness, 0.0}}) {
+    CHECK(found.value(metric) - wanted.value(metric) ==
+          Approx(miss * std::max(std::abs(wanted.value(metric)), floor)).margin(1e-6));
   }
 }
 
@@ -236,17 +236,14 @@ TEST_CASE("a rescaled model is valid, has the nodes asked for, and can be sample
 
 TEST_CASE("rescaling the Internet keeps its mean degree, assortativity and clustering") {
   const EdgeList original = read_file("data/as-22july06.txt").graph;
-  const auto wanted = metrics_of(original).values;
+  const auto wanted = metrics_of(original);
   for (const NodeId nodes : {3000, 30'000}) {
     const Model model = rescale(model_of(original), nodes, 1);
     const GraphMetrics found = metrics_of(draw_exact(model, {.effort = 0.3}).graph);
-    CHECK(found.largest_nodes == nodes);
-    CHECK(found.values.at(Metric::mean_degree) ==
-          Approx(wanted.at(Metric::mean_degree)).epsilon(0.05));
-    CHECK(found.values.at(Metric::assortativity) ==
-          Approx(wanted.at(Metric::assortativity)).margin(0.05));
-    CHECK(found.values.at(Metric::clustering) ==
-          Approx(wanted.at(Metric::clustering)).epsilon(0.2));
+    CHECK(found.value("nodes") == nodes);
+    CHECK(found.value("mean_degree") == Approx(wanted.value("mean_degree")).epsilon(0.05));
+    CHECK(found.value("assortativity") == Approx(wanted.value("assortativity")).margin(0.05));
+    CHECK(found.value("clustering") == Approx(wanted.value("clustering")).epsilon(0.2));
   }
 }
 

@@ -14,7 +14,7 @@ namespace {
 constexpr double exact_budget = 4e9;
 constexpr double estimate_budget = 5e8;
 
-struct Estimate {
+struct Summary {
   DistanceCounts counts;
   double mean = 0;
   double closeness = 0;
@@ -24,7 +24,7 @@ double closeness_of(const NodeReach& node) {
   return node.reached > 0 ? node.reached / node.distance_sum : 0;
 }
 
-Estimate summarise(Reach&& reach) {
+Summary summarise(Reach&& reach) {
   double total = 0;
   for (const NodeReach& node : reach.nodes) total += closeness_of(node);
   DistanceCounts counts{std::move(reach.pairs_at)};
@@ -35,7 +35,7 @@ Estimate summarise(Reach&& reach) {
 /// Most of a sample's error is that its nodes happen to be central, or remote. In a connected
 /// undirected graph that shifts their distances among themselves twice as much as those to all
 /// nodes, and so it can be measured and taken out. This leaves about a tenth of the error.
-Estimate summarise_without_shift(Reach&& reach, std::span<const NodeId> sample) {
+Summary summarise_without_shift(Reach&& reach, std::span<const NodeId> sample) {
   NodeReach among;
   for (const NodeId node : sample) {
     among.reached += reach.nodes[node].reached;
@@ -44,13 +44,13 @@ Estimate summarise_without_shift(Reach&& reach, std::span<const NodeId> sample) 
   const double shift = among.distance_sum / among.reached - DistanceCounts{reach.pairs_at}.mean();
   for (auto& [reached, distance_sum] : reach.nodes)
     distance_sum = std::max(reached, distance_sum - shift * reached);
-  Estimate estimate = summarise(std::move(reach));
+  Summary estimate = summarise(std::move(reach));
   estimate.mean -= shift;
   return estimate;
 }
 
-Estimate sampled_distances(const Graph& graph, const BreadthFirstOrder& order,
-                           const Sampling& sampling) {
+Summary sampled_distances(const Graph& graph, const BreadthFirstOrder& order,
+                          const Sampling& sampling) {
   auto [reach, sources] = search_from_sample(graph, order, sampling);
   if (sampling.spares_small_components) {
     DistanceCounts counts{std::move(reach.pairs_at)};
@@ -61,7 +61,7 @@ Estimate sampled_distances(const Graph& graph, const BreadthFirstOrder& order,
   return summarise_without_shift(std::move(reach), sources);
 }
 
-Estimate anf_distances(const Graph& graph, const NodeHash& hash) {
+Summary anf_distances(const Graph& graph, const NodeHash& hash) {
   Balls balls(graph, Sketch::hyperloglog);
   for (NodeId node = 0; node < graph.node_count(); ++node) {
     balls.mark_hash(node, hash(node));
@@ -73,8 +73,8 @@ Estimate anf_distances(const Graph& graph, const NodeHash& hash) {
 
 Distances pool_replicates(DistanceMethod method, std::size_t replicates,
                           const DistanceOptions& options,
-                          const std::function<Estimate(Seed)>& estimate) {
-  std::vector<Estimate> estimates(replicates);
+                          const std::function<Summary(Seed)>& estimate) {
+  std::vector<Summary> estimates(replicates);
   ProgressCounter counter(options.progress, replicates);
   parallel_for(replicates, [&](std::size_t replicate) {
     estimates[replicate] = estimate(derive_seed(options.seed, replicate));
@@ -84,7 +84,7 @@ Distances pool_replicates(DistanceMethod method, std::size_t replicates,
   Moments mean;
   Moments closeness;
   Moments effective_diameter;
-  for (const Estimate& one : estimates) {
+  for (const Summary& one : estimates) {
     counts.add(one.counts.pairs_at, ratio(1, replicates));
     closeness.add(one.closeness);
     if (one.counts.longest() == 0) continue;
@@ -123,7 +123,7 @@ Distances measure_distances(const Graph& graph, const BreadthFirstOrder& order,
   if (options.method != DistanceMethod::sampled) {
     const ExactSearch search(graph, order);
     if (options.method == DistanceMethod::exact || search.work() <= exact_budget) {
-      Estimate exact = summarise(search.run(options.progress));
+      Summary exact = summarise(search.run(options.progress));
       return {DistanceMethod::exact, std::move(exact.counts), exact.mean, exact.closeness, {}};
     }
   }
