@@ -87,7 +87,12 @@ int main(int argc, char** argv) {
     output.check({});
     std::vector<BlockId> blocks(size.blocks > 0 ? size.nodes : 0);
     for (NodeId node = 0; node < blocks.size(); ++node) blocks[node] = node % size.blocks;
-    output.write_samples({.origin = "family=" + name, .blocks = blocks},
+    const auto recipe = [&] {
+      const auto [nodes, edges, degree, rewire, side, levels, block_count, mixing] = size;
+      return fmt::format(
+          "{}", std::tuple(nodes, edges, degree, rewire, side, levels, block_count, mixing));
+    };
+    output.write_samples({.origin = "family=" + name, .blocks = blocks}, recipe,
                          [&](std::size_t /*index*/, Seed seed) { return family->draw(seed); });
     return exit_success;
   });

@@ -23,13 +23,14 @@ int main(int argc, char** argv) {
   tool.positional("GRAPH", "A file, or - for standard input", path);
   tool.number("--min-degree", "Drop the nodes that have fewer edges in the input", min_degree, 0,
               max_edges);
-  tool.path("--partition", "FILE", "Give the nodes the blocks of node, block rows", partition_path);
+  tool.input_file("--partition", "FILE", "Give the nodes the blocks of node, block rows",
+                  partition_path);
   tool.reads_graphs(reading);
   GraphOutput output(tool);
 
   return tool.run(argc, argv, [&] {
     path = tool.input_path(path);
-    output.check({path, partition_path});
+    output.check({path});
     LoadedGraph loaded = load_graph(path, reading);
     if (min_degree > 0) loaded.keep_attributes_of(keep_min_degree(loaded.graph, min_degree));
     if (!partition_path.empty()) loaded.blocks = load_blocks(partition_path, loaded.labels);

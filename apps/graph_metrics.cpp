@@ -39,14 +39,18 @@ int main(int argc, char** argv) {
   tool.number("--replicates", "Independent estimates to average for sampled and anf distances",
               options.distances.replicates, 2, 100'000);
   std::string reference;
-  tool.path("--reference", "ORIGINAL", "Compare the inputs with it; a directory is one ensemble",
-            reference);
+  tool.input_file("--reference", "ORIGINAL",
+                  "Compare the inputs with it; a directory is one ensemble", reference);
   std::string report;
-  tool.path("--report", "FILE.html", "Draw the comparison as one self-contained page", report);
+  tool.output_file("--report", {"html", "htm"}, "Draw the comparison as one self-contained page",
+                   report);
   tool.excludes("--reference", {"--metrics"});
   Batch batch(tool);
 
   return tool.run(argc, argv, [&] {
+    if (options.distances.method == DistanceMethod::exact) {
+      tool.refuse_with("--distances exact", {"--replicates"});
+    }
     options.distances.seed = tool.analysis_seed();
     if (!reference.empty()) return compare_ensembles(batch, reference, report, options.distances);
     if (!report.empty()) throw UsageError("--report draws a comparison, and so needs --reference");

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "common/suffixes.hpp"
 #include "common/tool.hpp"
 #include "io/table/node_table.hpp"
 #include "report/model_plot.hpp"
@@ -41,10 +42,11 @@ struct Request {
     tool.real("--effort", "Trades time for fit (default 1)", search.effort, 0.1, 1000);
     tool.number("--restarts", "Independent searches, of which the best is kept", search.restarts, 1,
                 1'000'000);
-    tool.path("--partition", "FILE", "Take the blocks from node, block rows", partition_path);
+    tool.input_file("--partition", "FILE", "Take the blocks from node, block rows", partition_path);
     tool.excludes("--partition", {"--search", "--restarts", "--effort"});
-    tool.path("--assignments", "FILE", "Write each node's label, block and id", assignments_path);
-    tool.path("--plot", "FILE.svg", "Draw the block matrix and the graph of blocks", plot_path);
+    tool.output_file("--assignments", {"tsv", "csv"}, "Write each node's label, block and id",
+                     assignments_path);
+    tool.output_file("--plot", {"svg"}, "Draw the block matrix and the graph of blocks", plot_path);
     tool.reads_graphs(reading);
     tool.flag("--multigraph", "Keep loops and repeated edges", [&] { reading.multigraph = true; });
   }
@@ -65,11 +67,13 @@ int main(int argc, char** argv) {
   Request request(tool);
   return tool.run(argc, argv, [&] {
     auto& [search, reading, graph_path, partition_path, assignments_path, plot_path] = request;
+    if (search.method == SearchMethod::kernighan_lin) tool.refuse_with("--search kl", {"--effort"});
+    require_suffix(tool.output, {"json"});
     graph_path = tool.input_path(graph_path);
-    check_distinct({graph_path, partition_path}, {tool.output, assignments_path, plot_path});
-    Output output(tool.output);
-    const auto assignments = optional_output(assignments_path);
-    const auto plot = optional_output(plot_path);
+    tool.check_files({graph_path});
+    const auto output = tool.open_output(tool.output);
+    const auto assignments = tool.open_output(assignments_path);
+    const auto plot = tool.open_output(plot_path);
 
     const LoadedGraph loaded = load_graph(graph_path, reading);
     const EdgeList& graph = loaded.graph;
@@ -83,13 +87,16 @@ int main(int argc, char** argv) {
     const FittedModel fitted = build_model(graph, partition, search.kind);
     say(summarise_fit(fitted));
 
-    if (assignments) write_assignments(*assignments, labels, partition.block_of, fitted.id_of);
+    if (assignments) {
+      const char delimiter = format_suffix(assignments_path) == "csv" ? ',' : '\t';
+      write_assignments(*assignments, labels, fitted, delimiter);
+    }
     if (plot) plot->write(plot_model(fitted.model, file_title(graph_path)));
-    output.write(format_model(fitted.model));
+    output->write(format_model(fitted.model));
     // The next tool in a pipe may open the assignments as soon as the model has ended.
     if (assignments) assignments->commit();
     if (plot) plot->commit();
-    output.commit();
+    output->commit();
     return exit_success;
   });
 }

@@ -17,13 +17,41 @@ constexpr const char* examples = R"(  sbm-fit as.txt.gz | sbm-generate -o sample
   sbm-generate --method 2k --labels blocks.tsv model.json
 )";
 
-void check_method(const SampleOptions& options) {
+void check_method(const Tool& tool, const SampleOptions& options) {
+  const std::string method =
+      fmt::format("--method {}", name_of(sample_method_names, options.method));
+  if (options.method == SampleMethod::exact || is_poisson(options.method)) {
+    tool.refuse_with(method, {"--effort"});
+  }
+  if (options.method == SampleMethod::joint_degrees) tool.refuse_with(method, {"--no-connect"});
   if (options.multigraph && !is_poisson(options.method)) {
     throw UsageError("--multigraph needs --method sbm or dcbm; the others make simple graphs");
   }
   if (!options.connect && options.method == SampleMethod::faithful) {
     throw UsageError("faithful steers a connected graph; give --method exact with --no-connect");
   }
+}
+
+Labels load_labels(const std::string& path, const Model& model) {
+  Input input = Input::open(path);
+  AssignedLabels assigned = read_labels(input, model);
+  if (!assigned.names_the_model) {
+    say_warning(input.name() +
+                " has no model column, so only its block sizes show that it belongs to this model");
+  }
+  return std::move(assigned.labels);
+}
+
+/// All that decides the samples, but for the seed and the format.
+std::string recipe_of(const Model& model, const SampleOptions& options,
+                      const std::optional<Labels>& labels) {
+  std::string recipe =
+      fmt::format("{} {} {}\n", options.multigraph, options.connect, options.effort) +
+      format_model(model);
+  for (NodeId node = 0; labels && node < labels->size(); ++node) {
+    recipe.append((*labels)[node]).append("\n");
+  }
+  return recipe;
 }
 
 void say_outcome(std::size_t index, const Sample& sample) {
@@ -52,8 +80,8 @@ int main(int argc, char** argv) {
             [&] { options.connect = false; });
   tool.real("--effort", "Scales the swaps that faithful and 2k try (default 1)", options.effort,
             0.01, 1000);
-  tool.path("--labels", "FILE", "Name the nodes as in a file from sbm-fit --assignments",
-            labels_path);
+  tool.input_file("--labels", "FILE", "Name the nodes as in a file from sbm-fit --assignments",
+                  labels_path);
   NodeId nodes = 0;
   tool.number("--nodes", "Rescale the model to this many nodes", nodes, 2, max_nodes);
   tool.excludes("--nodes", {"--labels"});
@@ -61,18 +89,15 @@ int main(int argc, char** argv) {
   output.offer_ensembles(tool);
 
   return tool.run(argc, argv, [&] {
-    check_method(options);
+    check_method(tool, options);
     model_path = tool.input_path(model_path);
-    output.check({model_path, labels_path});
+    output.check({model_path});
     Input input = Input::open(model_path);
     Model model = read_model(input);
     // The same for every seed, so that all samples of one size come from one model.
     if (nodes > 0) model = rescale(model, nodes, 0);
     std::optional<Labels> labels;
-    if (!labels_path.empty()) {
-      Input table = Input::open(labels_path);
-      labels = read_labels(table, model.block_sizes);
-    }
+    if (!labels_path.empty()) labels = load_labels(labels_path, model);
 
     if (output.count() == 1) options.progress = progress_line("steering");
     const Sampler sampler(model, options);
@@ -83,7 +108,8 @@ int main(int argc, char** argv) {
         .labels = labels ? &*labels : nullptr,
         .blocks = blocks,
         .is_multigraph = options.multigraph};
-    output.write_samples(writing, [&](std::size_t index, Seed seed) {
+    const auto recipe = [&] { return recipe_of(model, options, labels); };
+    output.write_samples(writing, recipe, [&](std::size_t index, Seed seed) {
       Sample sample = naming_file(input.name(), [&] { return sampler.draw(seed); });
       say_outcome(index, sample);
       return std::move(sample.graph);

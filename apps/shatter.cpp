@@ -42,20 +42,22 @@ int main(int argc, char** argv) {
               options.start, shatter_start_names);
   tool.choice("--distances", "Default: auto, which is exact for small graphs, else sampled",
               options.distances, distance_method_names);
-  tool.path("--reference", "ORIGINAL", "Test whether each graph shatters as this one does",
-            reference_path);
-  tool.path("--curve", "FILE.csv", "Write every stage of every run", batch.details_path);
-  tool.path("--plot", "FILE.svg", "Draw the ShatterPlot of one graph", plot_path);
-  tool.path("--report", "FILE.html", "Draw the shattering points of many graphs", report_path);
+  tool.input_file("--reference", "ORIGINAL", "Test whether each graph shatters as this one does",
+                  reference_path);
+  tool.output_file("--curve", {"csv"}, "Write every stage of every run", batch.details_path);
+  tool.output_file("--plot", {"svg"}, "Draw the ShatterPlot of one graph", plot_path);
+  tool.output_file("--report", {"html", "htm"}, "Draw the shattering points of many graphs",
+                   report_path);
 
   return tool.run(argc, argv, [&] {
+    tool.refuse_with("shatter, which ignores direction", {"--directed"});
     options.seed = tool.analysis_seed();
     batch.read_options.directed = false;
-    const std::vector<BatchItem> items = batch.items({reference_path}, {plot_path, report_path});
+    const std::vector<BatchItem> items = batch.items();
     if (!plot_path.empty() && items.size() > 1)
       throw UsageError("--plot draws one graph; --report draws many");
-    const auto plot = optional_output(plot_path);
-    const auto report = optional_output(report_path);
+    const auto plot = tool.open_output(plot_path);
+    const auto report = tool.open_output(report_path);
     std::optional<TitledShattering> reference;
     if (!reference_path.empty())
       reference = shatter_reference(reference_path, batch.read_options, options);

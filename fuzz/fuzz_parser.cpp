@@ -67,7 +67,7 @@ void fuzz_node_table(Input& input, bool as_partition) {
   Labels labels;
   add_numbered_labels(labels, 0, 3);
   require(as_partition ? read_partition(input, labels).block_of.size() == 3
-                       : read_labels(input, std::vector<Count>{2, 1}).size() == 3);
+                       : read_labels(input, {.block_sizes = {2, 1}}).labels.size() == 3);
 }
 
 }  // namespace

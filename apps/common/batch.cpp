@@ -1,9 +1,13 @@
 #include "common/batch.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <filesystem>
 
 #include "base/parallel.hpp"
+#include "common/ensemble_directory.hpp"
+#include "common/suffixes.hpp"
 #include "topoforge/output.hpp"
 
 namespace topoforge::app {
@@ -29,24 +33,48 @@ std::vector<std::string> files_of(const std::string& path) {
 
 Batch::Batch(Tool& tool) : tool_(tool) {
   tool.positional("GRAPH", "Files, directories of files, or - for standard input", inputs_);
-  tool.choice("--format", "Default: a table on a terminal, and otherwise JSON, a line an input",
+  tool.choice("--format", "Default: by the suffix of -o, else a table on a terminal, else JSON",
               format_, result_format_names);
   tool.reads_graphs(read_options);
 }
 
-std::vector<BatchItem> Batch::items(std::vector<std::string> other_inputs,
-                                    std::vector<std::string> other_outputs) const {
+std::vector<BatchItem> Batch::items() const {
+  if (!format_ && !result_format_of(tool_.output)) {
+    refuse_format_suffix(tool_.output,
+                         "choose one with --format " + alternatives(result_format_names));
+  }
   std::vector<BatchItem> items;
+  std::vector<std::string> paths;
   for (const std::string& argument :
        inputs_.empty() ? std::vector{tool_.input_path("")} : inputs_) {
     for (const std::string& path : files_of(argument)) {
       items.push_back({argument, path});
-      other_inputs.push_back(path);
+      paths.push_back(path);
     }
   }
-  other_outputs.insert(other_outputs.end(), {tool_.output, details_path});
-  check_distinct(other_inputs, other_outputs);
+  tool_.check_files(paths);
   return items;
+}
+
+std::vector<BatchItem> Batch::ensemble_items() const {
+  std::vector<BatchItem> all = items();
+  for (const std::string& argument : inputs_) {
+    const std::vector<std::string> samples = samples_in(argument);
+    if (samples.empty()) continue;
+    const std::size_t others = std::erase_if(all, [&](const BatchItem& item) {
+      return item.argument == argument && !std::ranges::binary_search(samples, item.path);
+    });
+    if (others == 0) continue;
+    say_warning(
+        fmt::format("{}: passed over {} that --out-dir did not write, or that changed since",
+                    argument, counted(others, "file")));
+  }
+  return all;
+}
+
+ResultFormat Batch::format_for(const Output& output) const {
+  const ResultFormat usual = output.is_terminal() ? ResultFormat::table : ResultFormat::json;
+  return format_.value_or(result_format_of(tool_.output).value_or(usual));
 }
 
 int Batch::for_each_graph(const std::vector<BatchItem>& items, const std::string& activity,
@@ -83,12 +111,12 @@ int Batch::for_each_graph(const std::vector<BatchItem>& items, const std::string
 
 int Batch::run(const std::vector<BatchItem>& inputs, const std::string& activity,
                const Analyse& analyse) const {
-  Output output(tool_.output);
-  const auto details = optional_output(details_path);
+  const auto output = tool_.open_output(tool_.output);
+  const auto details = tool_.open_output(details_path);
   bool is_first = true;
-  const ResultFormat format = format_for(output);
+  const ResultFormat format = format_for(*output);
   const auto write = [&](const Analysis& analysis, const std::string& text) {
-    output.write(is_first ? format_record(analysis.result, format, true) : text);
+    output->write(is_first ? format_record(analysis.result, format, true) : text);
     std::string rows;
     for (const Record& row : analysis.details)
       rows += format_record(row, ResultFormat::csv, is_first && rows.empty());
@@ -105,7 +133,7 @@ int Batch::run(const std::vector<BatchItem>& inputs, const std::string& activity
       });
   if (is_first) return status;
   if (details) details->commit();
-  output.commit();
+  output->commit();
   return status;
 }
 

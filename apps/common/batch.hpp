@@ -31,9 +31,10 @@ class Batch {
   /// Adds the inputs, --format and the options for reading graphs to the tool.
   explicit Batch(Tool& tool);
 
-  /// The inputs. Throws a UsageError if an output would replace an input or another output.
-  [[nodiscard]] std::vector<BatchItem> items(std::vector<std::string> other_inputs = {},
-                                             std::vector<std::string> other_outputs = {}) const;
+  /// The inputs, with each directory's files in its place. It calls the tool's check_files().
+  [[nodiscard]] std::vector<BatchItem> items() const;
+  /// The same, but a directory that --out-dir has filled stands only for its samples.
+  [[nodiscard]] std::vector<BatchItem> ensemble_items() const;
 
   using Analyse =
       std::function<Analysis(const std::string& path, EdgeList graph, const Progress& progress)>;
@@ -48,17 +49,15 @@ class Batch {
                                                    const Progress& progress)>;
   [[nodiscard]] int for_each_graph(const std::vector<BatchItem>& items, const std::string& activity,
                                    const Work& work) const;
-  [[nodiscard]] const std::string& output_path() const { return tool_.output; }
-  [[nodiscard]] ResultFormat format_for(const Output& output) const {
-    return format_.value_or(output.is_terminal() ? ResultFormat::table : ResultFormat::json);
-  }
+  [[nodiscard]] const Tool& tool() const { return tool_; }
+  [[nodiscard]] ResultFormat format_for(const Output& output) const;
 
   ReadOptions read_options;
   /// Empty if no details are wanted.
   std::string details_path;
 
  private:
-  const Tool& tool_;
+  Tool& tool_;
   std::vector<std::string> inputs_;
   std::optional<ResultFormat> format_;
 };

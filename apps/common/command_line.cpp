@@ -80,6 +80,13 @@ void CommandLine::excludes(const std::string& name, const std::vector<std::strin
   for (const std::string& other : others) exclusions_.emplace_back(name, other);
 }
 
+void CommandLine::refuse_with(const std::string& mode,
+                              const std::vector<std::string>& names) const {
+  for (const std::string& name : names) {
+    if (was_given(name)) throw UsageError(fmt::format("{} has no effect with {}", name, mode));
+  }
+}
+
 bool CommandLine::was_given(const std::string& name) const {
   return parser_->count(name) > 0;
 }

@@ -76,6 +76,8 @@ class CommandLine {
 
   /// Makes it an error to give `name` together with any of `others`.
   void excludes(const std::string& name, const std::vector<std::string>& others);
+  /// Throws a UsageError if any of `names` was given, since `mode` would ignore it.
+  void refuse_with(const std::string& mode, const std::vector<std::string>& names) const;
   [[nodiscard]] bool was_given(const std::string& name) const;
   [[nodiscard]] std::string name() const;
   [[nodiscard]] std::string help() const;

@@ -21,9 +21,9 @@ void shorten_names(std::vector<Ensemble>& ensembles) {
 
 int compare_ensembles(const Batch& batch, const std::string& reference_path,
                       const std::string& report_path, const DistanceOptions& distances) {
-  const std::vector<BatchItem> items = batch.items({reference_path}, {report_path});
-  Output output(batch.output_path());
-  const auto report = optional_output(report_path);
+  const std::vector<BatchItem> items = batch.ensemble_items();
+  const auto output = batch.tool().open_output(batch.tool().output);
+  const auto report = batch.tool().open_output(report_path);
   // In a pipe from sbm-fit, this is measured while the sample is still being made.
   LoadedGraph original = load_graph(reference_path, batch.read_options);
   const Reference reference = naming_file(
@@ -42,13 +42,13 @@ int compare_ensembles(const Batch& batch, const std::string& reference_path,
   const int status = batch.for_each_graph(items, "comparing", compare);
   if (ensembles.empty()) return status;
 
-  const ResultFormat format = batch.format_for(output);
+  const ResultFormat format = batch.format_for(*output);
   if (format == ResultFormat::table) {
-    output.write(comparison_table(ensembles));
+    output->write(comparison_table(ensembles));
   } else {
     for (const Ensemble& ensemble : ensembles) {
-      output.write(format_record(comparison_record(reference_path, ensemble), format,
-                                 &ensemble == ensembles.data()));
+      output->write(format_record(comparison_record(reference_path, ensemble), format,
+                                  &ensemble == ensembles.data()));
     }
   }
   if (report) {
@@ -56,7 +56,7 @@ int compare_ensembles(const Batch& batch, const std::string& reference_path,
     report->write(comparison_page(file_title(reference_path), reference, ensembles));
     report->commit();
   }
-  output.commit();
+  output->commit();
   return status;
 }
 

@@ -2,29 +2,16 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-
 #include "base/parallel.hpp"
 #include "base/random.hpp"
+#include "common/ensemble_directory.hpp"
+#include "common/suffixes.hpp"
 #include "io/stream/compression.hpp"
 
 namespace topoforge::app {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::size_t most_samples = 1'000'000'000;
-
-/// In lower case, without its dot, and after any that names a compression.
-std::string format_suffix(const std::string& path) {
-  const std::string suffix = fs::path(without_compression_suffix(path)).extension().string();
-  return lower_case(suffix.substr(suffix.empty() ? 0 : 1));
-}
-
-/// Whether the name promises a format that is not written.
-bool names_other_format(const std::string& path) {
-  return std::ranges::count(std::array{"mtx", "net", "zip", "zst"}, format_suffix(path)) > 0;
-}
 
 }  // namespace
 
@@ -47,9 +34,7 @@ void GraphOutput::parse_format(std::string_view text) {
 }
 
 OutputFormat GraphOutput::format() const {
-  const std::string suffix = format_suffix(tool_.output);
-  return format_.value_or(value_named(output_format_names, suffix == "gv" ? "dot" : suffix)
-                              .value_or(OutputFormat::edge_list));
+  return format_.value_or(graph_format_of(tool_.output).value_or(OutputFormat::edge_list));
 }
 
 void GraphOutput::offer_ensembles(Tool& tool) {
@@ -61,45 +46,52 @@ void GraphOutput::offer_ensembles(Tool& tool) {
 
 void GraphOutput::check(const std::vector<std::string>& inputs) const {
   if (count_ > 1 && directory_.empty()) throw UsageError("-n above 1 needs --out-dir");
-  if (!format_ && !compression_ && names_other_format(tool_.output)) {
-    throw UsageError(
-        fmt::format("the format that {} promises is not written; choose one with --to {}",
-                    tool_.output, alternatives(output_format_names)));
+  if (!format_ && !graph_format_of(tool_.output)) {
+    refuse_format_suffix(tool_.output, "choose one with --to " + alternatives(output_format_names));
   }
-  check_distinct(inputs, {tool_.output});
+  tool_.check_files(inputs);
 }
 
-std::string GraphOutput::sample_path(std::size_t index) const {
-  if (directory_.empty()) return tool_.output;
+std::string GraphOutput::sample_suffix() const {
   const OutputFormat chosen = format();
-  return fs::path(directory_) /
-         fmt::format(
-             "sample-{:06}.{}{}", index,
-             chosen == OutputFormat::edge_list ? "txt" : name_of(output_format_names, chosen),
-             compression_suffix(compression_.value_or(Compression::none)));
+  return fmt::format(
+      ".{}{}", chosen == OutputFormat::edge_list ? "txt" : name_of(output_format_names, chosen),
+      compression_suffix(compression_.value_or(Compression::none)));
 }
 
 void GraphOutput::write(const LoadedGraph& loaded) const {
-  Output output(tool_.output, compression_);
+  const auto output = tool_.open_output(tool_.output, compression_);
   const WriteOptions options{.format = format(),
                              .labels = &loaded.labels,
                              .labels_are_numbers = loaded.is_numbered,
                              .blocks = loaded.blocks};
-  for (const std::string& loss : write_graph(output, loaded.graph, options)) say_warning(loss);
-  output.commit();
+  for (const std::string& loss : write_graph(*output, loaded.graph, options)) say_warning(loss);
+  output->commit();
 }
 
 void GraphOutput::write_samples(const WriteOptions& options,
+                                const std::function<std::string()>& recipe,
                                 const std::function<EdgeList(std::size_t, Seed)>& draw) const {
-  std::error_code error;
-  if (!directory_.empty()) fs::create_directories(directory_, error);
-  if (error) throw DataError(directory_, error.message());
   const Seed seed = tool_.generation_seed();
+  std::optional<EnsembleWriter> ensemble;
+  if (!directory_.empty()) {
+    // Jobs without --seed each draw their own, and still make up one ensemble.
+    const std::string shared_seed = tool_.was_given("--seed") ? std::to_string(seed) : "any";
+    ensemble.emplace(
+        EnsembleRun{.directory = directory_,
+                    .recipe = fmt::format("{} seed={} {}", options.origin, shared_seed, recipe()),
+                    .suffix = sample_suffix(),
+                    .first = first_,
+                    .count = count_,
+                    .is_one_job = tool_.was_given("--first"),
+                    .permissions = tool_.permissions()});
+  }
   const Progress progress = progress_line("generating");
   ProgressCounter counter(progress, count_);
   const auto write_sample = [&](std::size_t offset) {
     const std::size_t index = first_ + offset;
-    auto output = std::make_unique<Output>(sample_path(index), compression_);
+    auto output =
+        tool_.open_output(ensemble ? ensemble->sample_path(index) : tool_.output, compression_);
     WriteOptions own = options;
     own.format = format();
     own.origin += fmt::format(" seed={} sample={}", seed, index);
@@ -112,10 +104,15 @@ void GraphOutput::write_samples(const WriteOptions& options,
   // Each holds a file open, and a process may have few.
   const std::size_t in_flight = std::min<std::size_t>(4 * thread_count(), 512);
   parallel_in_order(count_, in_flight, write_sample,
-                    [&](std::size_t /*offset*/, const std::unique_ptr<Output>& output) {
-                      output->commit();
+                    [&](std::size_t offset, const std::unique_ptr<Output>& output) {
+                      if (ensemble) {
+                        ensemble->commit(first_ + offset, *output);
+                      } else {
+                        output->commit();
+                      }
                       counter.advance();
                     });
+  if (ensemble) ensemble->finish();
 }
 
 }  // namespace topoforge::app

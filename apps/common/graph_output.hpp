@@ -20,7 +20,7 @@ class GraphOutput {
 
   [[nodiscard]] std::size_t count() const { return count_; }
 
-  /// Throws a UsageError if the options do not fit each other or would replace an input.
+  /// Throws a UsageError if the options do not fit each other. It calls the tool's check_files().
   void check(const std::vector<std::string>& inputs) const;
 
   /// Writes a graph that was read, with its labels and blocks.
@@ -29,15 +29,16 @@ class GraphOutput {
   /// Writes `draw(index, seed)` for each sample, several at once. A sample's seed depends only on
   /// the tool's seed and its index, and both are recorded after the origin in its header. Files
   /// appear in order, so that Make can take the last one for the whole ensemble.
-  void write_samples(const WriteOptions& options,
+  /// `recipe` spells all else that decides the samples, so that --out-dir can tell ensembles apart.
+  void write_samples(const WriteOptions& options, const std::function<std::string()>& recipe,
                      const std::function<EdgeList(std::size_t, Seed)>& draw) const;
 
  private:
   void parse_format(std::string_view text);
   [[nodiscard]] OutputFormat format() const;
-  [[nodiscard]] std::string sample_path(std::size_t index) const;
+  [[nodiscard]] std::string sample_suffix() const;
 
-  const Tool& tool_;
+  Tool& tool_;
   std::optional<OutputFormat> format_;
   std::optional<Compression> compression_;
   std::size_t count_ = 1;

@@ -1,5 +1,6 @@
 #include "common/tool.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -12,6 +13,8 @@
 
 #include "base/parallel.hpp"
 #include "base/sort.hpp"
+#include "common/distinct_files.hpp"
+#include "common/suffixes.hpp"
 #include "topoforge/output.hpp"
 
 namespace topoforge::app {
@@ -20,9 +23,10 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t most_threads = 1024;
+
 /// Lets a thread take the signals that end a process, so that unfinished files are removed first.
 void handle_signals() {
-  // These two then show as write errors, which name the file.
+  // These two then show as failed writes, whose exceptions remove the unfinished files.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 
@@ -43,12 +47,15 @@ void handle_signals() {
   }).detach();
 }
 
-bool is_same_file(const std::string& first, const std::string& second) {
-  std::error_code error;
-  if (fs::exists(first, error) && !fs::is_regular_file(first, error)) return false;
-  return fs::weakly_canonical(fs::absolute(first), error) ==
-             fs::weakly_canonical(fs::absolute(second), error) &&
-         !error;
+/// A file that is opened takes the lowest free descriptor, so with standard error closed it would
+/// get the messages. The stand-ins for input and output fail on use, as closed descriptors do.
+void fill_closed_descriptors() {
+  const auto fill = [](int number, const char* device, int access) {
+    if (fcntl(number, F_GETFD) < 0 && open(device, access) != number) throw system_failure(device);
+  };
+  fill(STDIN_FILENO, "/dev/null", O_WRONLY);
+  fill(STDOUT_FILENO, "/dev/full", O_RDONLY);
+  fill(STDERR_FILENO, "/dev/null", O_WRONLY);
 }
 
 }  // namespace
@@ -64,11 +71,45 @@ void Tool::add_common_options() {
   number("--threads", "Default: the cores that this process may use", threads_, 1, most_threads);
   flag("-q,--quiet", "Print only errors", [] { set_verbosity(Verbosity::quiet); });
   flag("-v,--verbose", "Print more of what is done", [] { set_verbosity(Verbosity::verbose); });
+  excludes("--quiet", {"--verbose"});
+}
+
+void Tool::input_file(const std::string& name, const std::string& value_name,
+                      const std::string& help, std::string& target) {
+  path(name, value_name, help, target);
+  input_paths_.push_back(&target);
+}
+
+void Tool::output_file(const std::string& name, const std::vector<std::string>& suffixes,
+                       const std::string& help, std::string& target) {
+  option(name, "FILE." + suffixes.front(), help, [&target, suffixes](const std::string& text) {
+    if (text.empty()) throw UsageError("the path is empty");
+    require_suffix(text, suffixes);
+    target = text;
+  });
+  output_paths_.push_back(&target);
+}
+
+void Tool::check_files(std::vector<std::string> inputs) {
+  std::vector<std::string> outputs;
+  for (const std::string* path : input_paths_) inputs.push_back(*path);
+  for (const std::string* path : output_paths_) outputs.push_back(*path);
+  std::erase(inputs, "");
+  std::erase(outputs, "");
+  for (const std::string& path : outputs) refuse_archive_suffix(path);
+  check_distinct(inputs, outputs);
+  for (const std::string& path : inputs) permissions_.limit_to(path);
+}
+
+std::unique_ptr<Output> Tool::open_output(const std::string& path,
+                                          std::optional<Compression> compression) const {
+  return path.empty() ? nullptr : std::make_unique<Output>(path, compression, permissions_);
 }
 
 int Tool::run(int argc, const char* const* argv, const std::function<int()>& body) {
   start_messages(name());
   try {
+    fill_closed_descriptors();
     handle_signals();
     add_common_options();
     if (const std::string answer = parse(argc, argv); !answer.empty()) {
@@ -82,6 +123,11 @@ int Tool::run(int argc, const char* const* argv, const std::function<int()>& bod
   } catch (const UsageError& error) {
     say_error(fmt::format("{} (see {} --help)", error.what(), name()));
     return exit_bad_usage;
+  } catch (const BrokenPipe&) {
+    // Ends as other Unix tools do, without a message and with the signal in the status.
+    clear_progress_line();
+    std::signal(SIGPIPE, SIG_DFL);
+    std::raise(SIGPIPE);
   } catch (const std::bad_alloc&) {
     say_error("out of memory");
   } catch (const std::exception& error) {
@@ -106,28 +152,6 @@ Seed Tool::generation_seed() const {
 std::string file_title(const std::string& path) {
   const fs::path name = input_name(path);
   return name.has_filename() ? name.filename() : name.parent_path().filename();
-}
-
-std::unique_ptr<Output> optional_output(const std::string& path) {
-  return path.empty() ? nullptr : std::make_unique<Output>(path);
-}
-
-void check_distinct(const std::vector<std::string>& inputs,
-                    const std::vector<std::string>& outputs) {
-  if (std::ranges::count(inputs, "-") > 1) throw UsageError("standard input can be read only once");
-  if (std::ranges::count(outputs, "-") > 1)
-    throw UsageError("only one output can go to standard output");
-  const auto is_file = [](const std::string& path) { return !path.empty() && path != "-"; };
-  std::vector<std::string> taken = inputs;
-  for (const std::string& output : outputs) {
-    const auto clashes = [&](const std::string& other) {
-      return is_file(other) && is_same_file(output, other);
-    };
-    if (is_file(output) && std::ranges::any_of(taken, clashes)) {
-      throw UsageError(output + " is also an input or another output, which would be lost");
-    }
-    taken.push_back(output);
-  }
 }
 
 }  // namespace topoforge::app

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,7 +17,8 @@ inline constexpr int exit_success = 0;
 inline constexpr int exit_bad_data = 1;
 inline constexpr int exit_bad_usage = 2;
 
-/// What all tools share: the common options, threads, signals, and errors as exit statuses.
+/// What all tools share: the common options, threads, signals, the care of files, and errors as
+/// exit statuses.
 class Tool : public CommandLine {
  public:
   using CommandLine::CommandLine;
@@ -24,12 +26,28 @@ class Tool : public CommandLine {
   /// Adds the options for reading graphs.
   void reads_graphs(ReadOptions& options);
 
+  /// Adds an option that names a file to read, or one to write in a format that has one of
+  /// `suffixes`. check_files() covers both.
+  void input_file(const std::string& name, const std::string& value_name, const std::string& help,
+                  std::string& target);
+  void output_file(const std::string& name, const std::vector<std::string>& suffixes,
+                   const std::string& help, std::string& target);
+
   /// Parses the arguments, and returns the status of `body` or of the error that it throws.
   int run(int argc, const char* const* argv, const std::function<int()>& body);
 
   /// The path to read for a positional argument. Without one that is standard input, unless that
   /// is a terminal: then a UsageError is thrown after the help.
   [[nodiscard]] std::string input_path(const std::string& given) const;
+
+  /// Takes the positional inputs, and must come before anything is opened. Throws a UsageError if
+  /// an output would overwrite an input or another output.
+  void check_files(std::vector<std::string> inputs);
+  /// What the inputs allow, once check_files() has seen them.
+  [[nodiscard]] const Permissions& permissions() const { return permissions_; }
+  /// An output with those permissions, or null for an empty path.
+  [[nodiscard]] std::unique_ptr<Output> open_output(
+      const std::string& path, std::optional<Compression> compression = {}) const;
 
   /// The seed of --seed, or else the fixed one that makes an analysis repeatable.
   [[nodiscard]] Seed analysis_seed() const { return seed_.value_or(1); }
@@ -44,6 +62,9 @@ class Tool : public CommandLine {
 
   std::size_t threads_ = 0;
   std::optional<Seed> seed_;
+  std::vector<const std::string*> input_paths_;
+  std::vector<const std::string*> output_paths_{&output};
+  Permissions permissions_;
 };
 
 /// Reads a graph and tells the user what was dropped or skipped.
@@ -54,13 +75,5 @@ std::vector<BlockId> load_blocks(const std::string& path, const Labels& labels);
 
 /// What a picture calls an input. It leaves out the folders, since pictures get handed on.
 std::string file_title(const std::string& path);
-
-/// Null for an empty path.
-std::unique_ptr<Output> optional_output(const std::string& path);
-
-/// Throws a UsageError if an output would replace an input or another output, or if two would
-/// share a standard stream. Empty paths are passed over.
-void check_distinct(const std::vector<std::string>& inputs,
-                    const std::vector<std::string>& outputs);
 
 }  // namespace topoforge::app

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/types.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -11,6 +12,7 @@
 #include <string_view>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 #include "topoforge/error.hpp"
 
@@ -22,6 +24,39 @@ enum class Compression { none, gzip, bzip2, xz };
 inline DataError system_failure(const std::string& file) {
   return {file, std::generic_category().message(errno)};
 }
+
+/// The reader of a pipe has gone, as `head` does when it has seen enough.
+class BrokenPipe : public DataError {
+ public:
+  explicit BrokenPipe(const std::string& file) : DataError(file, "Broken pipe") {}
+};
+
+/// What messages call the output at `path`.
+std::string output_name(const std::string& path);
+
+/// The file that an output to `path` makes or replaces, after any symbolic links. There is none for
+/// a device or pipe, nor for the name of an open descriptor, such as /dev/stdout.
+std::optional<std::string> replaceable_file(const std::string& path);
+
+/// The most access that a new file may give to its group and to others, so that what is made from
+/// a confidential file is confidential too. The owner may always read and write.
+class Permissions {
+ public:
+  /// Allows no more than the file does. "-" is standard input. Pipes and devices set no limit.
+  void limit_to(const std::string& path);
+
+  /// The widest mode for a file of `group`, or of any group if that is not known.
+  [[nodiscard]] mode_t widest_mode(std::optional<gid_t> group) const;
+
+ private:
+  struct Limit {
+    gid_t group;
+    mode_t mode;
+
+    bool operator==(const Limit&) const = default;
+  };
+  std::vector<Limit> limits_;
+};
 
 /// Owns a file descriptor.
 class Descriptor {
@@ -49,13 +84,16 @@ class Descriptor {
 class Output {
  public:
   /// Unless it is given, the path's suffix picks the compression.
-  explicit Output(const std::string& path, std::optional<Compression> compression = {});
+  explicit Output(const std::string& path, std::optional<Compression> compression = {},
+                  const Permissions& permissions = {});
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
   ~Output();
 
   [[nodiscard]] Compression compression() const { return compression_; }
   [[nodiscard]] bool is_terminal() const { return isatty(file_.get()) == 1; }
+  /// Where the bytes are until commit(). Empty if the output is written straight through.
+  [[nodiscard]] const std::string& hidden_path() const { return hidden_path_; }
 
   void write(std::string_view text);
   /// Writes bytes that have been through compress() with compression().
@@ -63,13 +101,13 @@ class Output {
   void commit();
 
  private:
-  void open_hidden_file();
+  void open_hidden_file(Permissions permissions);
+  void create_hidden_file(mode_t mode);
 
   std::string name_;
   Compression compression_;
   Descriptor file_;
   std::string final_path_;
-  /// Empty if the output is written straight through, or has been committed.
   std::string hidden_path_;
 };
 

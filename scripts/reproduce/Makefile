@@ -1,6 +1,6 @@
 # Rebuilds the experiments of the two papers. docs/reproduce.md explains it.
 #
-#   make -C scripts/reproduce -j2 [DATA=dir] [OUT=dir] [RUN=srun]
+#   make -C scripts/reproduce -j2 [DATA=dir] [OUT=dir] [RUN='srun --ntasks=1']
 #
 # Every recipe makes its target whole or not at all, so an interrupted run can be taken up again.
 

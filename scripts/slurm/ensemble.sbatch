@@ -5,6 +5,7 @@
 #   sbatch --array=0-9 ensemble.sbatch SEED PER_TASK --out-dir DIR [OPTION...] MODEL
 #
 #SBATCH --job-name=sbm-generate
+#SBATCH --ntasks=1
 set -euo pipefail
 seed=${1:?give a seed, which all tasks must share}
 per_task=${2:?give the number of samples for each task}

@@ -61,6 +61,7 @@ TEST_CASE("bad data exits with 1 and leaves the old output as it was") {
        {"printf '1 2\\n3\\n' | graph-metrics -o out", "standard input: line 2"},
        {"sbm-fit $DATA/karate.txt | sed 8q | sbm-generate --method sbm -o out", "cut short"},
        {"sbm-generate --method sbm $DATA/karate.txt -o out", "no model"},
+       {"true | sbm-generate -o out", "standard input: is empty, where a model"},
        {"sbm-generate /dev/zero -o out", "no model"},
        {"printf '{\"a\":%.0s' {1..200} | sbm-generate -o out", "nested past the limit"},
        {"graph-metrics $DATA/karate.txt -o nowhere/out", "nowhere/out: No such file"}});
@@ -84,7 +85,7 @@ TEST_CASE("of many inputs a bad one is reported and the rest run") {
   CHECK(contains(outcome.err, "b: line 1"));
 }
 
-TEST_CASE("a full disk or a closed pipe is an error that leaves no file") {
+TEST_CASE("a full disk is an error that leaves no file") {
   const Shell shell;
   shell.output_of("sbm-fit -k 1 $DATA/as-22july06.txt >m");
   check_failures(
@@ -93,8 +94,7 @@ TEST_CASE("a full disk or a closed pipe is an error that leaves no file") {
        {"sbm-fit $DATA/karate.txt --assignments a -o /dev/full", "/dev/full: No space left"},
        {"graph-metrics $DATA/karate.txt >/dev/full", "No space left"},
        {"shatter $DATA/karate.txt >/dev/full", "No space left"},
-       {"ulimit -f 20; sbm-generate --method dcbm m -o out", "out: File too large"},
-       {"sbm-generate --method dcbm m | true", "standard output: Broken pipe"}});
+       {"ulimit -f 20; sbm-generate --method dcbm m -o out", "out: File too large"}});
   CHECK(shell.files() == Files{"m"});
 }
 

@@ -11,16 +11,16 @@ using nlohmann::json;
 
 TEST_CASE("graph-metrics gives the published figures of the karate club") {
   const json result = json::parse(Shell().output_of("gzip <$DATA/karate.txt | graph-metrics"));
-  CHECK(result["file"] == "-");
-  CHECK(result["distances"] == "exact");
-  const json& largest = result["largest_component"];
-  CHECK(largest["edges"] == 78);
-  CHECK(largest["triangles"] == 45);
-  CHECK(largest["diameter"] == 5);
-  CHECK(largest["clustering"].get<double>() == Approx(0.5706385));
-  CHECK(largest["assortativity"].get<double>() == Approx(-0.4756131));
-  CHECK(largest["mean_path_length"].get<double>() == Approx(2.4081996));
-  CHECK(largest["eigenvalue"].get<double>() == Approx(6.7256977));
+  CHECK(result.at("file") == "-");
+  CHECK(result.at("distances") == "exact");
+  const json& largest = result.at("largest_component");
+  CHECK(largest.at("edges") == 78);
+  CHECK(largest.at("triangles") == 45);
+  CHECK(largest.at("diameter") == 5);
+  CHECK(largest.at("clustering").get<double>() == Approx(0.5706385));
+  CHECK(largest.at("assortativity").get<double>() == Approx(-0.4756131));
+  CHECK(largest.at("mean_path_length").get<double>() == Approx(2.4081996));
+  CHECK(largest.at("eigenvalue").get<double>() == Approx(6.7256977));
 }
 
 TEST_CASE("a fit piped through each sampler keeps the nodes and the direction") {
@@ -31,10 +31,11 @@ TEST_CASE("a fit piped through each sampler keeps the nodes and the direction") 
       const json result = json::parse(shell.output_of(fmt::format(
           "sbm-generate --seed 1 --method {} <model.json.gz | graph-metrics --metrics size",
           method)));
-      CHECK(result["directed"] == (direction == "directed"));
-      CHECK(result["nodes"] == 4941);
-      CHECK(result["edges"].get<double>() == Approx(6594).margin(method.ends_with("bm") ? 400 : 0));
-      CHECK((result["components"] == 1) == (method != "2k"));
+      CHECK(result.at("directed") == (direction == "directed"));
+      CHECK(result.at("nodes") == 4941);
+      CHECK(result.at("edges").get<double>() ==
+            Approx(6594).margin(method.ends_with("bm") ? 400 : 0));
+      CHECK((result.at("components").get<int>() == 1) == (method != "2k"));
     }
   }
 }
@@ -90,7 +91,7 @@ TEST_CASE("assignments restore the labels and the fit, and the model holds no la
     sbm-fit -k 3 graph --assignments blocks.tsv --plot blocks.svg >model.json
     sbm-fit graph --partition blocks.tsv >again.json
     sbm-generate --method 2k --labels blocks.tsv model.json >sample)");
-  CHECK(shell.read("blocks.tsv").starts_with("node\tblock\tid\n"));
+  CHECK(shell.read("blocks.tsv").starts_with("node\tblock\tid\tmodel\n"));
   CHECK(shell.read("blocks.svg").ends_with("</svg>\n"));
   CHECK(shell.read("model.json").find("host") == std::string::npos);
   CHECK(shell.read("again.json") == shell.read("model.json"));
@@ -106,10 +107,10 @@ TEST_CASE("the main job gives a new graph with the original's figures") {
     sed '/#/d; s/^/cable /' $DATA/power.txt >power
     sbm-fit --columns 2,3 power --assignments blocks.tsv | sbm-generate --seed 1 --labels blocks.tsv |
       graph-metrics --columns 2,3 --reference power)"));
-  CHECK(result["samples"] == 1);
-  CHECK(result["score"] < 0.005);
-  CHECK(result["overlap"]["mean"] < 0.1);
-  CHECK(result["metrics"]["mean_path_length"]["mean"].get<double>() ==
+  CHECK(result.at("samples") == 1);
+  CHECK(result.at("score").get<double>() < 0.005);
+  CHECK(result.at("overlap").at("mean").get<double>() < 0.1);
+  CHECK(result.at("metrics").at("mean_path_length").at("mean").get<double>() ==
         Approx(18.989).epsilon(0.01));
 }
 
@@ -130,8 +131,8 @@ TEST_CASE("a masked graph does not pass for its original, and both are drawn") {
   const json result = json::parse(shell.output_of(R"(
     graph-convert --min-degree 3 $DATA/as-22july06.txt -o 'a<b.txt.gz'
     shatter --reference $DATA/as-22july06.txt --plot plot.svg --report report.html 'a<b.txt.gz')"));
-  CHECK(result["comparison"]["p_value"] < 0.01);
-  CHECK(result["comparison"]["node_ratio"]["difference"] > 0);
+  CHECK(result.at("comparison").at("p_value").get<double>() < 0.01);
+  CHECK(result.at("comparison").at("node_ratio").at("difference").get<double>() > 0);
   CHECK(contains(shell.read("plot.svg"), "a&lt;b.txt.gz shatters at"));
   CHECK(contains(shell.read("report.html"), "<td>2</td><td>as-22july06.txt</td><td>22963"));
   CHECK(shell.output_of("grep -c '<svg' report.html") == "6\n");
@@ -144,14 +145,14 @@ TEST_CASE("a masked graph does not pass for its original, and both are drawn") {
 TEST_CASE("shatter reports every measure, and a curve with one peak a run") {
   const Shell shell;
   const json result = json::parse(shell.output_of("shatter --curve curve.csv $DATA/power.txt"));
-  const json& point = result["shattering_point"];
+  const json& point = result.at("shattering_point");
   for (const char* measure :
        {"edges", "nodes", "edge_ratio", "node_ratio", "nodes_per_edge", "effective_diameter",
         "giant_nodes", "giant_edges", "max_degree", "eigenvalue", "triangles", "reachable_pairs"}) {
-    CHECK(point.at(measure).at("sd") > 0);
+    CHECK(point.at(measure).at("sd").get<double>() > 0);
   }
-  CHECK(point["edge_ratio"]["mean"].get<double>() == Approx(0.684).margin(0.065));
-  CHECK(result["eigenvalue"].get<double>() == Approx(7.4830513));
+  CHECK(point.at("edge_ratio").at("mean").get<double>() == Approx(0.684).margin(0.065));
+  CHECK(result.at("eigenvalue").get<double>() == Approx(7.4830513));
   CHECK(shell.output_of("grep -c true curve.csv") == "10\n");
 }
 

@@ -162,17 +162,18 @@ TEST_CASE("an assignments file serves as a partition and as labels") {
   const std::vector<NodeId> id_of{11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0};
   const Shell shell;
   Output output(shell.path("a.tsv"));
-  write_assignments(output, labels, block_of, id_of);
+  const Model model{.block_sizes = {5, 7}};
+  write_assignments(output, labels, {model, id_of});
   output.commit();
   const auto open = [&] { return Input::open(shell.path("a.tsv")); };
 
   Input partition = open();
   CHECK(read_partition(partition, labels).block_of == block_of);
   Input names = open();
-  const Labels by_id = read_labels(names, std::vector<Count>{5, 7});
+  const Labels by_id = read_labels(names, model).labels;
   for (NodeId node = 0; node < labels.size(); ++node) CHECK(by_id[id_of[node]] == labels[node]);
   Input foreign = open();
-  CHECK(contains(error_of([&] { read_labels(foreign, std::vector<Count>{6, 6}); }), "another fit"));
+  CHECK(contains(error_of([&] { read_labels(foreign, {.block_sizes = {6, 6}}); }), "another fit"));
 }
 
 TEST_CASE("a partition may be typed freely, but must give each node one block") {

@@ -30,7 +30,9 @@ Outcome Shell::run(const std::string& script) const {
                          script);
   const std::string command = "cd '" + path("") + "' && bash ../script </dev/null >../out 2>../err";
   const int status = std::system(command.c_str());
-  return {WEXITSTATUS(status), read("../out"), read("../err")};
+  // As a shell reports it, since a script that is killed must not pass for one that succeeded.
+  const int code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  return {code, read("../out"), read("../err")};
 }
 
 std::string Shell::output_of(const std::string& script) const {
@@ -44,8 +46,10 @@ void Shell::write(const std::string& name, const std::string& content) const {
 }
 
 std::string Shell::read(const std::string& name) const {
+  const std::ifstream file(path(name), std::ios::binary);
+  if (!file) throw std::runtime_error("cannot read " + name);
   std::ostringstream content;
-  content << std::ifstream(path(name), std::ios::binary).rdbuf();
+  content << file.rdbuf();
   return content.str();
 }
 

@@ -27,6 +27,7 @@ class Shell {
 
   [[nodiscard]] std::string path(const std::string& name) const { return folder_ / "work" / name; }
   void write(const std::string& name, const std::string& content) const;
+  /// Throws if there is no such file, so that two missing files do not compare as equal.
   [[nodiscard]] std::string read(const std::string& name) const;
   /// The names in the folder, hidden ones too, sorted.
   [[nodiscard]] std::vector<std::string> files() const;

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/random.hpp"
 #include "base/text.hpp"
 #include "graph/label_index.hpp"
 #include "io/stream/lines.hpp"
+#include "io/table/fields.hpp"
 #include "io/table/layout.hpp"
 
 namespace topoforge {
@@ -64,16 +66,52 @@ std::vector<BlockId> rank_names(const Labels& names) {
   return rank;
 }
 
+/// A hash of the counts that models of every format version hold. Stored files carry it, so it must
+/// never change. It starts with letters, or a spreadsheet might save it again as a number.
+std::string fingerprint_of(const Model& model) {
+  Seed hash = model.directed ? 1 : 0;
+  const auto add = [&](std::initializer_list<Count> counts) {
+    for (const Count count : counts) hash = derive_seed(hash, count);
+  };
+  for (const Count size : model.block_sizes) add({size});
+  for (const auto [source, target, count] : model.block_edges) add({source, target, count});
+  for (const auto [nodes, out, in] : model.degrees) add({nodes, out, in});
+  for (const auto [source, target, count] : model.joint_degrees) add({source, target, count});
+  return fmt::format("fit-{:08x}", hash >> 32);
+}
+
+bool has_model_column(Input& input) {
+  std::string_view opening = input.peek(1 << 14);
+  std::string_view line;
+  while (!opening.empty() && holds_no_data(line)) line = take_line(opening);
+  std::string words = " " + lower_case(line) + " ";
+  std::ranges::replace_if(
+      words,
+      [](char byte) { return std::string_view("\t,;|\"").find(byte) != std::string_view::npos; },
+      ' ');
+  return words.find(" id ") != std::string::npos && words.find(" model ") != std::string::npos;
+}
+
+/// The label as a cell that reads back as itself, and that no spreadsheet runs as a formula.
+std::string label_cell(std::string_view label, char delimiter) {
+  const std::string text = guarded_from_spreadsheets(label);
+  // A spreadsheet may split a row at commas and semicolons as well as at tabs.
+  const bool may_split_off_formula =
+      text.find_first_of("=+-@", text.find_first_of(",;")) != std::string::npos;
+  return may_split_off_formula ? in_quotes(text) : label_field(text, delimiter);
+}
+
 }  // namespace
 
-void write_assignments(Output& output, const Labels& labels, std::span<const BlockId> block_of,
-                       std::span<const NodeId> id_of) {
-  std::vector<NodeId> node_of(id_of.size());
-  for (NodeId node = 0; node < id_of.size(); ++node) node_of[id_of[node]] = node;
-  std::string text = "node\tblock\tid\n";
-  for (const NodeId node : node_of) {
-    fmt::format_to(std::back_inserter(text), "{}\t{}\t{}\n", label_field(labels[node], '\t'),
-                   block_of[node], id_of[node]);
+void write_assignments(Output& output, const Labels& labels, const FittedModel& fitted,
+                       char delimiter) {
+  const std::vector<NodeId> node_of = Partition::from_order(fitted.id_of).block_of;
+  const std::vector<BlockId> block_of = fitted.model.node_blocks();
+  const std::string fingerprint = fingerprint_of(fitted.model);
+  std::string text = fmt::format("node{0}block{0}id{0}model\n", delimiter);
+  for (NodeId id = 0; id < node_of.size(); ++id) {
+    fmt::format_to(std::back_inserter(text), "{1}{0}{2}{0}{3}{0}{4}\n", delimiter,
+                   label_cell(labels[node_of[id]], delimiter), block_of[id], id, fingerprint);
   }
   output.write(text);
 }
@@ -84,7 +122,9 @@ PartitionTable read_partition(Input& input, const Labels& labels) {
   LabelIndex blocks;
   PartitionTable table{.block_of = std::vector<BlockId>(labels.size(), no_node)};
   for_each_row(input, {"node", "block"}, [&](Fields row) {
-    const NodeId node = nodes.resolve(row[0]);
+    NodeId node = nodes.resolve(without_spreadsheet_guard(row[0]));
+    // In a file that was typed, a leading apostrophe may belong to the label.
+    if (node >= labels.size()) node = nodes.resolve(row[0]);
     if (node >= labels.size()) {
       ++table.unused_rows;
       return;
@@ -106,12 +146,21 @@ PartitionTable read_partition(Input& input, const Labels& labels) {
   return table;
 }
 
-Labels read_labels(Input& input, std::span<const Count> block_sizes) {
+AssignedLabels read_labels(Input& input, const Model& model) {
+  const bool names_the_model = has_model_column(input);
+  std::vector<std::string> columns{"node", "block", "id"};
+  if (names_the_model) columns.emplace_back("model");
+  const std::string fingerprint = fingerprint_of(model);
+  const std::vector<Count>& block_sizes = model.block_sizes;
   std::vector<NodeId> block_ends(block_sizes.size());
   std::partial_sum(block_sizes.begin(), block_sizes.end(), block_ends.begin());
   LabelIndex names;
   std::vector<NodeId> name_of(block_ends.back(), no_node);
-  for_each_row(input, {"node", "block", "id"}, [&](Fields row) {
+  for_each_row(input, columns, [&](Fields row) {
+    if (names_the_model && row[3] != fingerprint) {
+      throw LineError(fmt::format("this is another fit's file: it is for the model {}, not '{}'",
+                                  excerpt(row[3]), fingerprint));
+    }
     const std::uint64_t id = parse_unsigned(row[2]).value_or(no_node);
     const auto block = std::ranges::upper_bound(block_ends, id) - block_ends.begin();
     if (id >= name_of.size() || row[1] != std::to_string(block)) {
@@ -120,14 +169,14 @@ Labels read_labels(Input& input, std::span<const Count> block_sizes) {
     }
     if (name_of[id] != no_node) throw LineError(fmt::format("id {} comes twice", id));
     const NodeId known = names.labels().size();
-    name_of[id] = names.resolve(row[0]);
+    name_of[id] = names.resolve(without_spreadsheet_guard(row[0]));
     if (name_of[id] < known) throw LineError("node " + excerpt(row[0]) + " comes twice");
   });
   if (names.labels().size() < name_of.size()) {
     throw DataError(input.name(), fmt::format("names only {} of the model's {} nodes",
                                               names.labels().size(), name_of.size()));
   }
-  return names.labels().select(name_of);
+  return {names.labels().select(name_of), names_the_model};
 }
 
 }  // namespace topoforge

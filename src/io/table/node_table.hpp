@@ -1,19 +1,20 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "topoforge/graph.hpp"
 #include "topoforge/input.hpp"
+#include "topoforge/model.hpp"
 #include "topoforge/output.hpp"
 
 // Tables with a row for each node: the files of --assignments, --partition and --labels.
 
 namespace topoforge {
 
-/// Writes `node`, `block`, `id` rows, in the order of the ids.
-void write_assignments(Output& output, const Labels& labels, std::span<const BlockId> block_of,
-                       std::span<const NodeId> id_of);
+/// Writes `node`, `block`, `id`, `model` rows, in the order of the ids. `model` is a fingerprint of
+/// the model's counts, the same in each row, by which read_labels() knows another fit's file.
+void write_assignments(Output& output, const Labels& labels, const FittedModel& fitted,
+                       char delimiter = '\t');
 
 struct PartitionTable {
   /// The blocks are numbered from 0 without gaps: by value if all are numbers, else by name.
@@ -25,7 +26,14 @@ struct PartitionTable {
 /// Reads `node`, `block` rows, with or without a header. Each of `labels` must have one.
 PartitionTable read_partition(Input& input, const Labels& labels);
 
-/// Reads an assignments file for a model whose blocks have these sizes. Returns each id's label.
-Labels read_labels(Input& input, std::span<const Count> block_sizes);
+struct AssignedLabels {
+  /// Each id's label.
+  Labels labels;
+  /// False if the file has no `model` column, so that only its blocks could be checked.
+  bool names_the_model = false;
+};
+
+/// Reads an assignments file. Throws a DataError if it was written for another model.
+AssignedLabels read_labels(Input& input, const Model& model);
 
 }  // namespace topoforge

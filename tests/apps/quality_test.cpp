@@ -1,0 +1,70 @@
+// Guards how well the graphs in data/ are fitted and imitated under default options. Each bound
+// lies about four standard deviations above the mean of seeds 1 to 10, so it holds when a change
+// only alters the random draws, and fails when the results get worse.
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "support/catch.hpp"
+#include "support/shell.hpp"
+
+namespace topoforge::test {
+namespace {
+
+struct Bounds {
+  const char* graph;
+  int samples;
+  double description_length;
+  double score;
+  double unsteered_error;
+  /// Keeps a sampler from scoring well by copying the original.
+  double overlap;
+};
+
+void check_quality(const Bounds& bounds) {
+  const Shell shell;
+  const auto result =
+      nlohmann::json::parse(shell.output_of(fmt::format(R"(
+    sbm-fit --seed 1 $DATA/{0} --assignments blocks.tsv -o model.json
+    sbm-generate --seed 1 model.json --labels blocks.tsv -n {1} --out-dir samples
+    graph-metrics --reference $DATA/{0} samples)",
+                                                        bounds.graph, bounds.samples)));
+  const auto model = nlohmann::json::parse(shell.read("model.json"));
+  CHECK(model.at("description_length").get<double>() < bounds.description_length);
+  CHECK(result.at("samples") == bounds.samples);
+  CHECK(result.at("score").get<double>() < bounds.score);
+  CHECK(result.at("unsteered_error").get<double>() < bounds.unsteered_error);
+  CHECK(result.at("overlap").at("mean").get<double>() < bounds.overlap);
+}
+
+}  // namespace
+
+TEST_CASE("the karate club keeps its fit and fidelity") {
+  check_quality({.graph = "karate.txt",
+                 .samples = 20,
+                 .description_length = 222.9,
+                 .score = 0.018,
+                 .unsteered_error = 0.155,
+                 .overlap = 0.45});
+}
+
+TEST_CASE("the power grid keeps its fit and fidelity") {
+  check_quality({.graph = "power.txt",
+                 .samples = 2,
+                 .description_length = 52'610,
+                 .score = 0.0022,
+                 .unsteered_error = 0.45,
+                 .overlap = 0.024});
+}
+
+TEST_CASE("the AS graph keeps its fit and fidelity") {
+  check_quality({.graph = "as-22july06.txt",
+                 .samples = 1,
+                 .description_length = 279'600,
+                 .score = 0.0022,
+                 .unsteered_error = 0.34,
+                 .overlap = 0.16});
+}
+
+}  // namespace topoforge::test
