@@ -26,6 +26,12 @@ std::set<std::string_view> parse_metrics(std::string_view list) {
   return wanted;
 }
 
+/// Whether any of the wanted figures rests on distances, as measuring a single edge shows.
+bool needs_distances(const MetricOptions& options) {
+  return measure_graph({.node_count = 2, .edges = {{0, 1}}}, {.wanted = options.wanted})
+      .distances.has_value();
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -50,6 +56,9 @@ int main(int argc, char** argv) {
   return tool.run(argc, argv, [&] {
     if (options.distances.method == DistanceMethod::exact) {
       tool.refuse_with("--distances exact", {"--replicates"});
+    }
+    if (!options.wanted.empty() && !needs_distances(options)) {
+      tool.refuse_with("--metrics that need no distances", {"--distances", "--replicates"});
     }
     options.distances.seed = tool.analysis_seed();
     if (!reference.empty()) return compare_ensembles(batch, reference, report, options.distances);

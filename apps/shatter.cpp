@@ -18,7 +18,8 @@ constexpr const char* examples = R"(  shatter --runs 10 --plot shatter.svg as.tx
 TitledShattering shatter_reference(const std::string& path, const ReadOptions& reading,
                                    ShatterOptions options) {
   const EdgeList graph = load_graph(path, reading).graph;
-  options.seed = derive_seed(options.seed, no_node);  // The test needs independent runs.
+  options.seed =
+      derive_seed(options.seed, no_node);  // The permutation test needs independent runs.
   options.progress = progress_line("shattering the reference");
   return {file_title(path), naming_file(input_name(path), [&] { return shatter(graph, options); })};
 }
@@ -75,7 +76,7 @@ int main(int argc, char** argv) {
                     Analysis analysis{.result = shatter_record(path, result, comparison)};
                     if (!batch.details_path.empty()) analysis.details = curve_records(path, result);
                     if (plot || report)
-                      analysis.in_order = [&drawn, path, result] {
+                      analysis.on_written = [&drawn, path, result] {
                         drawn.push_back({file_title(path), result});
                       };
                     return analysis;

@@ -15,8 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A directory's files in the order of their names, without hidden ones. Anything else, and a
-/// directory without files, stands for itself.
+/// A directory's files, sorted by name and without hidden ones. Any other path is returned as it
+/// is, and so is an empty directory, which the reader then reports.
 std::vector<std::string> files_of(const std::string& path) {
   std::vector<std::string> files;
   std::error_code error;
@@ -59,6 +59,8 @@ std::vector<BatchItem> Batch::items() const {
 std::vector<BatchItem> Batch::ensemble_items() const {
   std::vector<BatchItem> all = items();
   for (const std::string& argument : inputs_) {
+    std::error_code error;
+    if (!fs::is_directory(argument, error)) continue;
     const std::vector<std::string> samples = samples_in(argument);
     if (samples.empty()) continue;
     const std::size_t others = std::erase_if(all, [&](const BatchItem& item) {
@@ -121,7 +123,7 @@ int Batch::run(const std::vector<BatchItem>& inputs, const std::string& activity
     for (const Record& row : analysis.details)
       rows += format_record(row, ResultFormat::csv, is_first && rows.empty());
     if (details) details->write(rows);
-    if (analysis.in_order) analysis.in_order();
+    if (analysis.on_written) analysis.on_written();
     is_first = false;
   };
   const int status = for_each_graph(

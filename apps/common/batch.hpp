@@ -20,8 +20,8 @@ struct Analysis {
   Record result;
   /// Rows for the CSV file at Batch::details_path.
   std::vector<Record> details;
-  /// If set, it is called when the result is written.
-  std::function<void()> in_order;
+  /// If set, it is called as the result is written: one at a time, in the order of the inputs.
+  std::function<void()> on_written;
 };
 
 /// Works on many graphs at once, and hands the results on in the order of the inputs. A bad input

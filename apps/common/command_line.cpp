@@ -19,7 +19,7 @@ std::uint64_t number_in(const std::string& text, std::uint64_t least, std::uint6
 CommandLine::CommandLine(const std::string& name, const std::string& summary,
                          const std::string& examples)
     : parser_(std::make_unique<CLI::App>(summary, name)), examples_(examples) {
-  parser_->add_flag("--manual-page")->group("");  // The build asks for it.
+  parser_->add_flag("--manual-page")->group("");  // Hidden; the build makes man pages with it.
   parser_->footer("Examples:\n" + examples);
   parser_->set_version_flag("--version", name + " (topoforge) " TOPOFORGE_VERSION);
   parser_->get_formatter()->column_width(30);

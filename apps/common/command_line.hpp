@@ -35,7 +35,7 @@ Enum choice_in(std::string_view text, const Names<Enum, Size>& names) {
 }
 
 /// A tool's options. CLI11 splits the arguments, and all values are converted here, because its
-/// own conversions wrap -1 and read 010 as 8.
+/// own conversions turn -1 into a huge unsigned number and read 010 as octal.
 class CommandLine {
  public:
   CommandLine(const std::string& name, const std::string& summary, const std::string& examples);

@@ -23,6 +23,7 @@
 
 #include "base/random.hpp"
 #include "base/text.hpp"
+#include "common/messages.hpp"
 
 namespace topoforge::app {
 namespace {
@@ -101,6 +102,7 @@ class LockedManifest {
       constexpr int flags = O_WRONLY | O_APPEND | O_NOFOLLOW | O_CLOEXEC;
       file_.reset(open(path_.c_str(), flags));
       if (file_.get() < 0 && errno == ENOENT) {
+        // An output that is never committed shows which mode the samples get here.
         const Output like_a_sample(path_, Compression::none, permissions_);
         const auto mode =
             static_cast<mode_t>(fs::status(like_a_sample.hidden_path()).permissions());
@@ -197,6 +199,9 @@ void remove_outdated(const EnsembleRun& run, const std::string& recipe_hash) {
     if (unlink(path.c_str()) != 0 && errno != ENOENT) throw system_failure(path);
   }
   std::move(manifest).replace(entries);
+  if (paths.empty()) return;
+  say(fmt::format("{}: removed {} of an earlier run", run.directory.string(),
+                  counted(paths.size(), "sample")));
 }
 
 }  // namespace

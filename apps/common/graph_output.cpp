@@ -23,7 +23,7 @@ GraphOutput::GraphOutput(Tool& tool) : tool_(tool) {
 }
 
 void GraphOutput::parse_format(std::string_view text) {
-  // With a dot before it, `gz` ends as `csv.gz` does.
+  // A leading dot lets a bare `gz` be parsed as a suffix, like the one in `csv.gz`.
   const std::string dotted = "." + std::string(text);
   if (const auto compression = compression_of_path(dotted); compression != Compression::none) {
     compression_ = compression;
@@ -101,7 +101,7 @@ void GraphOutput::write_samples(const WriteOptions& options,
     }
     return output;
   };
-  // Each holds a file open, and a process may have few.
+  // Each sample in flight holds a file open, and the usual limit is 1,024 descriptors.
   const std::size_t in_flight = std::min<std::size_t>(4 * thread_count(), 512);
   parallel_in_order(count_, in_flight, write_sample,
                     [&](std::size_t offset, const std::unique_ptr<Output>& output) {

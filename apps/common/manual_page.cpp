@@ -9,7 +9,8 @@
 namespace topoforge::app {
 namespace {
 
-/// The text as one that roff prints unchanged, wherever it stands.
+/// Escapes the text for roff. `\&` keeps a line that starts with a dot from being read as a
+/// request.
 std::string literal(std::string_view text) {
   std::string source = "\\&";
   for (const char byte : text) {

@@ -35,7 +35,7 @@ void handle_signals() {
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction inherited {};
     sigaction(number, nullptr, &inherited);
-    if (inherited.sa_handler != SIG_IGN) sigaddset(&signals, number);  // As under nohup.
+    if (inherited.sa_handler != SIG_IGN) sigaddset(&signals, number);  // nohup ignores one.
   }
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::thread([signals] {
@@ -146,7 +146,7 @@ std::string Tool::input_path(const std::string& given) const {
 Seed Tool::generation_seed() const {
   if (seed_) return *seed_;
   std::random_device device;
-  return pack_key(device(), device()) >> 11;  // Exact in the doubles of awk and JavaScript.
+  return pack_key(device(), device()) >> 11;  // 53 bits, which awk and JavaScript hold exactly.
 }
 
 std::string file_title(const std::string& path) {

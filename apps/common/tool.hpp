@@ -73,7 +73,7 @@ LoadedGraph load_graph(const std::string& path, const ReadOptions& options);
 /// Reads a file of node, block rows, and tells the user of rows that are passed over.
 std::vector<BlockId> load_blocks(const std::string& path, const Labels& labels);
 
-/// What a picture calls an input. It leaves out the folders, since pictures get handed on.
+/// An input's name in plots and reports. It leaves out the folders, since those files get shared.
 std::string file_title(const std::string& path);
 
 }  // namespace topoforge::app

@@ -39,9 +39,13 @@ struct Groups {
 
 /// A stable, parallel counting sort in O(items + keys). `visit(item, emit)` is called twice for
 /// each item, and must make the same `emit(key, value)` calls both times.
+///
+/// The items are cut into consecutive parts, and each part counts its keys. A prefix sum over keys
+/// and then parts gives every part its own range within each key's list, which the second pass
+/// fills without locks. The result does not depend on the number of parts.
 template <class Value, class Visit>
 Groups<Value> group_by_key(std::size_t items, std::size_t keys, const Visit& visit) {
-  // Each part counts every key, so it takes enough items to be worth that.
+  // Each part needs a counter for every key, which pays only if it has more items than keys.
   const std::size_t worthwhile_parts = items / std::max<std::size_t>(2 * keys, 1 << 15);
   const std::size_t parts = worthwhile_parts > 1 ? std::min(worthwhile_parts, thread_count()) : 1;
   const auto visit_part = [&](std::size_t part, const auto& emit) {

@@ -12,7 +12,7 @@ namespace topoforge {
 
 void run_with_threads(std::size_t threads, const std::function<void()>& body) {
   if (threads == 0) return body();
-  // An arena alone gets no more workers than there are cores.
+  // Without this, TBB would give the arena no more threads than there are cores.
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(static_cast<int>(threads)).execute(body);
 }
@@ -25,14 +25,15 @@ std::size_t thread_index() {
   return static_cast<std::size_t>(std::max(0, tbb::this_task_arena::current_thread_index()));
 }
 
-// Both loops are isolated: a thread that waits for an inner loop must not take up an item of an
-// outer one, which would hold the memory of two items and delay the first.
+// Both loops below run in isolation. Otherwise a thread that waits for an inner loop could steal an
+// item of an outer one, and so hold the memory of two items and delay the first.
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
   if (count == 0) return;
   if (count == 1) return body(0);
   tbb::this_task_arena::isolate([&] {
-    // Left bound to an outer loop that fails, this one would return with its work half done.
+    // With the default context, an exception in an outer loop would cancel this one, which would
+    // then return normally with its work half done.
     tbb::task_group_context context(tbb::task_group_context::isolated);
     tbb::parallel_for(std::size_t{0}, count, body, context);
   });

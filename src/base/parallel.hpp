@@ -16,7 +16,8 @@ void run_with_threads(std::size_t threads, const std::function<void()>& body);
 
 std::size_t thread_count();
 
-/// Below thread_count(). It can index scratch space in a loop body that starts no loop itself.
+/// The calling thread's number, below thread_count(). A loop body may use it to index per-thread
+/// scratch space, provided that it starts no nested loop.
 std::size_t thread_index();
 
 /// Calls `body` for each index below `count`, in any order. Loops may nest.
@@ -52,7 +53,7 @@ struct Pipeline {
   std::function<void(std::size_t)> finish;  ///< One at a time, in the order started.
 };
 
-/// Of several failures, the one of the earliest item is thrown.
+/// Runs the stream to its end. If several items throw, the exception of the earliest is rethrown.
 void run_pipeline(const Pipeline& pipeline);
 
 /// Calls `produce(index)` in parallel and `consume(index, result)` in index order, holding at

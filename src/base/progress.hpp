@@ -8,7 +8,7 @@
 
 namespace topoforge {
 
-/// Counts the finished items of a parallel loop for a Progress.
+/// Counts the finished items of a parallel loop and reports them to a Progress callback.
 class ProgressCounter {
  public:
   ProgressCounter(const Progress& progress, std::size_t total)

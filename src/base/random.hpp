@@ -17,11 +17,13 @@ constexpr std::uint64_t mix_bits(std::uint64_t bits) {
   return bits ^ (bits >> 31);
 }
 
-/// For hash tables that use only the low bits, where std::hash would leave integers as they are.
+/// A hash for tables that index by the low bits. std::hash of an integer is the identity, under
+/// which regular keys would collide.
 struct MixedHash {
   std::size_t operator()(std::uint64_t key) const { return mix_bits(key); }
 };
 
+/// SplitMix64's increment: 2^64 divided by the golden ratio.
 inline constexpr std::uint64_t golden_gamma = 0x9e3779b97f4a7c15;
 
 /// The seed of work item `index`. Streams belong to work items and never to threads, so that one
@@ -30,7 +32,7 @@ constexpr Seed derive_seed(Seed seed, std::uint64_t index) {
   return mix_bits(mix_bits(seed + golden_gamma) ^ (index * golden_gamma));
 }
 
-/// Maps 64 random bits evenly onto [0, bound).
+/// Maps 64 random bits onto [0, bound) by a multiplication, with a bias below bound / 2^64.
 constexpr std::uint64_t scale_bits(std::uint64_t bits, std::uint64_t bound) {
   return static_cast<std::uint64_t>((static_cast<__uint128_t>(bits) * bound) >> 64);
 }
@@ -64,6 +66,7 @@ class Random {
     return range[below(std::size(range))];
   }
 
+  /// Fisher-Yates.
   template <class Range>
   void shuffle(Range&& range) {
     for (std::size_t left = std::size(range); left > 1; --left) {

@@ -11,8 +11,8 @@ namespace topoforge {
 /// Each node's neighbours, in the order of the edges that they came from.
 using Adjacency = Groups<NodeId>;
 
-/// An immutable graph for traversal. An undirected graph is a symmetric digraph whose two sides
-/// are one array, so that algorithms need no case for it.
+/// An immutable graph for traversal. In an undirected graph, in() and out() are the same lists,
+/// so an algorithm for directed graphs needs no special case for it.
 class Graph {
  public:
   /// O(n + m), parallel.

@@ -12,6 +12,7 @@ Components find_components(NodeId node_count, std::span<const Edge> edges) {
     for (const Edge edge : edges.subspan(begin, end - begin)) sets.join(edge.source, edge.target);
   });
 
+  // A root is its set's lowest node, and so is numbered before the set's other nodes come up.
   Components components;
   auto& [component_of, node_counts, edge_counts, largest] = components;
   component_of.resize(node_count);
@@ -54,11 +55,11 @@ BreadthFirstOrder breadth_first_order(const Graph& graph) {
   BreadthFirstOrder order;
   LevelSearch search(graph.out(), graph.directed() ? &graph.in() : nullptr);
   for (NodeId root = 0; root < graph.node_count(); ++root) {
-    if (search.has_met(root)) continue;
-    order.depths.push_back(search.spread(root));
-    order.components.starts.push_back(static_cast<Count>(search.met().size()));
+    if (search.has_visited(root)) continue;
+    order.depths.push_back(search.search_from(root));
+    order.components.starts.push_back(static_cast<Count>(search.visited().size()));
   }
-  order.components.values.assign(search.met().begin(), search.met().end());
+  order.components.values.assign(search.visited().begin(), search.visited().end());
   return order;
 }
 

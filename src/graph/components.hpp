@@ -30,9 +30,10 @@ Components find_components(NodeId node_count, std::span<const Edge> edges);
 std::vector<NodeId> keep_largest_component(EdgeList& list, const Components& components);
 
 struct BreadthFirstOrder {
-  /// Each weak component's nodes as a search from its lowest node meets them.
+  /// Each weak component's nodes in breadth-first order from its lowest node.
   Groups<NodeId> components;
-  /// The most hops that each search went, which is at least half the diameter if undirected.
+  /// The eccentricity of each component's lowest node, ignoring direction. In an undirected graph
+  /// it is at least half the component's diameter.
   std::vector<Count> depths;
 
   [[nodiscard]] Count depth() const { return depths.empty() ? 0 : std::ranges::max(depths); }

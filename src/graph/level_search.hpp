@@ -9,72 +9,83 @@
 
 namespace topoforge {
 
-/// Breadth-first searches, each of which costs only as much as the part that it reaches.
+/// Breadth-first search, one level at a time. The queue keeps every visited node, so a level is a
+/// slice of it, and reset() can clear just those nodes: a search costs only as much as the part of
+/// the graph that it reaches.
 class LevelSearch {
  public:
-  /// Follows the arcs of `forth`, and also those of `back` if given. Both must outlive the search.
-  explicit LevelSearch(const Adjacency& forth, const Adjacency* back = nullptr)
-      : forth_(forth), back_(back), queue_(forth.size() + 1), unseen_(forth.size(), 1) {}
+  /// Follows the arcs of `forward`, and also those of `backward` if given. Both must outlive the
+  /// search.
+  explicit LevelSearch(const Adjacency& forward, const Adjacency* backward = nullptr)
+      : forward_(forward),
+        backward_(backward),
+        queue_(forward.size() + 1),
+        unvisited_(forward.size(), 1) {}
 
-  [[nodiscard]] bool has_met(NodeId node) const { return unseen_[node] == 0; }
-  /// The nodes met since the last forget(), in that order.
-  [[nodiscard]] std::span<const NodeId> met() const { return {queue_.data(), tail_}; }
+  [[nodiscard]] bool has_visited(NodeId node) const { return unvisited_[node] == 0; }
+  /// The nodes visited since the last reset(), in that order.
+  [[nodiscard]] std::span<const NodeId> visited() const { return {queue_.data(), tail_}; }
 
-  /// Calls `visit(hops, nodes)` for each distance from the root, passing over the nodes met before.
-  /// Returns the last distance.
+  /// Calls `visit(hops, nodes)` for each distance from the root, skipping nodes that are already
+  /// visited. Returns the greatest distance.
   template <class Visit>
-  Count spread(NodeId root, const Visit& visit) {
+  Count search_from(NodeId root, const Visit& visit) {
     std::size_t head = tail_;
-    unseen_[queue_[tail_++] = root] = 0;
+    queue_[tail_++] = root;
+    unvisited_[root] = 0;
     for (Count hops = 0;; ++hops) {
       const std::span<const NodeId> level(&queue_[head], tail_ - head);
       visit(hops, level);
       head = tail_;
-      meet_neighbours(forth_, level);
-      if (back_ != nullptr) meet_neighbours(*back_, level);
+      enqueue_neighbours(forward_, level);
+      if (backward_ != nullptr) enqueue_neighbours(*backward_, level);
       if (head == tail_) return hops;
     }
   }
-  Count spread(NodeId root) {
-    return spread(root, [](Count /*hops*/, std::span<const NodeId> /*nodes*/) {});
+  Count search_from(NodeId root) {
+    return search_from(root, [](Count /*hops*/, std::span<const NodeId> /*nodes*/) {});
   }
 
-  void forget() {
-    if (16 * tail_ > unseen_.size()) {
-      std::ranges::fill(unseen_, 1);
+  void reset() {
+    // One sequential fill is faster than many scattered writes.
+    if (16 * tail_ > unvisited_.size()) {
+      std::ranges::fill(unvisited_, 1);
     } else {
-      for (const NodeId node : met()) unseen_[node] = 1;
+      for (const NodeId node : visited()) unvisited_[node] = 1;
     }
     tail_ = 0;
   }
 
  private:
-  void meet_neighbours(const Adjacency& adjacency, std::span<const NodeId> level) {
+  void enqueue_neighbours(const Adjacency& adjacency, std::span<const NodeId> level) {
     constexpr std::size_t lookahead = 8;
     const Count* starts = adjacency.starts.data();
     const NodeId* neighbours = adjacency.values.data();
-    std::uint8_t* unseen = unseen_.data();
+    std::uint8_t* unvisited = unvisited_.data();
     NodeId* queue = queue_.data();
     std::size_t tail = tail_;
-    for (std::size_t place = 0; place < level.size(); ++place) {
-      if (place + 2 * lookahead < level.size()) {
-        prefetch_line(starts + level[place + 2 * lookahead]);
-        prefetch_line(neighbours + starts[level[place + lookahead]]);
+    for (std::size_t index = 0; index < level.size(); ++index) {
+      if (index + 2 * lookahead < level.size()) {
+        prefetch_line(starts + level[index + 2 * lookahead]);
+        prefetch_line(neighbours + starts[level[index + lookahead]]);
       }
-      const NodeId node = level[place];
+      const NodeId node = level[index];
       for (Count arc = starts[node], end = starts[node + 1]; arc < end; ++arc) {
-        tail += std::exchange(unseen[queue[tail] = neighbours[arc]], 0);
+        // Without a branch: every neighbour is written, and the tail moves only past a new one.
+        const NodeId neighbour = neighbours[arc];
+        queue[tail] = neighbour;
+        tail += std::exchange(unvisited[neighbour], 0);
       }
     }
     tail_ = tail;
   }
 
-  const Adjacency& forth_;
-  const Adjacency* back_;
+  const Adjacency& forward_;
+  const Adjacency* backward_;
   /// One longer than the nodes, since the branch-free append writes one ahead.
   Buffer<NodeId> queue_;
   std::size_t tail_ = 0;
-  Buffer<std::uint8_t> unseen_;
+  Buffer<std::uint8_t> unvisited_;
 };
 
 }  // namespace topoforge

@@ -14,12 +14,14 @@ Partition Partition::singletons(Count size) {
 
 Partition Partition::from_order(std::span<const Count> order) {
   Partition partition{std::vector<BlockId>(order.size()), static_cast<BlockId>(order.size())};
-  for (BlockId place = 0; place < order.size(); ++place) partition.block_of[order[place]] = place;
+  for (BlockId position = 0; position < order.size(); ++position)
+    partition.block_of[order[position]] = position;
   return partition;
 }
 
 Partition Partition::from_labels(std::vector<Count> labels) {
   if (labels.empty()) return {};
+  // Marks the labels in use, and numbers them by a prefix sum over the marks.
   std::vector<BlockId> block_of_label(std::size_t{std::ranges::max(labels)} + 1);
   for (const Count label : labels) block_of_label[label] = 1;
   BlockId blocks = 0;

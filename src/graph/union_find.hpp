@@ -9,8 +9,10 @@
 
 namespace topoforge {
 
-/// Disjoint sets that many threads may join at once. A set's root is its lowest member, so the
-/// outcome does not depend on the order of the joins. O(log n) amortised a call.
+/// Lock-free union-find with path halving, in amortised O(log n) per call. A join hangs the higher
+/// root under the lower by compare-and-swap, and tries again if another thread got there first.
+/// Parents only ever decrease, so no cycle can form, and a set's root is its lowest member whatever
+/// the order of the joins.
 class UnionFind {
  public:
   explicit UnionFind(NodeId size) : parent_(size) {
@@ -19,10 +21,10 @@ class UnionFind {
 
   NodeId find(NodeId node) {
     while (true) {
-      const NodeId parent = link(node).load(std::memory_order_relaxed);
-      const NodeId grandparent = link(parent).load(std::memory_order_relaxed);
+      const NodeId parent = parent_of(node).load(std::memory_order_relaxed);
+      const NodeId grandparent = parent_of(parent).load(std::memory_order_relaxed);
       if (parent == grandparent) return parent;
-      link(node).store(grandparent, std::memory_order_relaxed);
+      parent_of(node).store(grandparent, std::memory_order_relaxed);
       node = grandparent;
     }
   }
@@ -34,15 +36,16 @@ class UnionFind {
       second = find(second);
       if (first == second) return false;
       if (second < first) std::swap(first, second);
-      NodeId still_root = second;
-      if (link(second).compare_exchange_weak(still_root, first, std::memory_order_relaxed)) {
+      NodeId expected_parent = second;
+      if (parent_of(second).compare_exchange_weak(expected_parent, first,
+                                                  std::memory_order_relaxed)) {
         return true;
       }
     }
   }
 
  private:
-  std::atomic_ref<NodeId> link(NodeId node) { return std::atomic_ref<NodeId>(parent_[node]); }
+  std::atomic_ref<NodeId> parent_of(NodeId node) { return std::atomic_ref<NodeId>(parent_[node]); }
 
   Buffer<NodeId> parent_;
 };

@@ -56,8 +56,8 @@ std::vector<Count> colour_components(const Graph& undirected) {
 void mark_reachable(const Adjacency& adjacency, NodeId start, Count mark,
                     std::vector<Count>& sides) {
   LevelSearch search(adjacency);
-  search.spread(start);
-  for (const NodeId node : search.met()) sides[node] |= mark;
+  search.search_from(start);
+  for (const NodeId node : search.visited()) sides[node] |= mark;
 }
 
 /// Marks who reaches, and who is reached from, the node that most paths can pass through.

@@ -127,7 +127,8 @@ TEST_CASE("an option that the method would ignore is refused") {
       {"sbm-generate m --method exact --effort 2", "sbm-generate m --method sbm --effort 2",
        "sbm-generate m --method dcbm --effort 2", "sbm-generate m --method 2k --no-connect",
        "sbm-fit g -k 2 --search kl --effort 2", "graph-metrics g --distances exact --replicates 4",
-       "shatter g --directed"});
+       "shatter g --directed", "graph-metrics g --metrics clustering --distances anf"});
+  CHECK(shell.run("graph-metrics g --metrics diameter --distances anf --replicates 2").status == 0);
   check_refused(shell, "do not go together",
                 {"sbm-fit g --partition a --effort 2", "shatter g -q -v"});
 }

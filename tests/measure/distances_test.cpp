@@ -99,8 +99,8 @@ TEST_CASE("exact distances with twins folded equal those of a search from every 
 
   Reach expected(graph.node_count());
   LevelSearch plain(graph.out());
-  for (NodeId node = 0; node < graph.node_count(); ++node, plain.forget()) {
-    plain.spread(node, [&](Count hops, std::span<const NodeId> level) {
+  for (NodeId node = 0; node < graph.node_count(); ++node, plain.reset()) {
+    plain.search_from(node, [&](Count hops, std::span<const NodeId> level) {
       const auto size = static_cast<double>(hops > 0 ? level.size() : 0);
       expected.add_pairs(hops, size);
       expected.nodes[node].reached += size;

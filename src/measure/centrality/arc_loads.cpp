@@ -180,7 +180,7 @@ class SingleCounter {
 
   void add_loads(WeightedSource source, std::span<double> loads) {
     count_paths(source.node);
-    const std::span<const NodeId> order = search_.met();
+    const std::span<const NodeId> order = search_.visited();
     for (std::size_t place = order.size(); place-- > 0;) {
       if (place >= 2 * lookahead) {
         prefetch_line(&adjacency_.starts[order[place - 2 * lookahead]]);
@@ -222,8 +222,8 @@ class SingleCounter {
   void count_paths(NodeId source) {
     std::ranges::fill(nodes_, Node{no_node, 0, 0, 0});
     nodes_[source].paths = 1;
-    search_.forget();
-    search_.spread(source, [&](Count hops, std::span<const NodeId> level) {
+    search_.reset();
+    search_.search_from(source, [&](Count hops, std::span<const NodeId> level) {
       for (std::size_t place = 0; place < level.size(); ++place) {
         if (place + 2 * lookahead < level.size()) {
           prefetch_line(&adjacency_.starts[level[place + 2 * lookahead]]);
@@ -258,7 +258,7 @@ Buffer<double> arc_loads(const Adjacency& adjacency, std::span<const WeightedSou
   Buffer<double> total(adjacency.values.size(), 0);
   if (total.empty()) return total;
   const std::size_t part_size = wide_lanes * divide_up(sources.size(), wide_lanes * most_parts);
-  const bool is_small_world = LevelSearch(adjacency).spread(0) < 4 * wide_lanes;
+  const bool is_small_world = LevelSearch(adjacency).search_from(0) < 4 * wide_lanes;
   const auto load_part = [&](std::size_t part) {
     Buffer<double> loads(total.size(), 0);
     std::span<const WeightedSource> left = sources.subspan(part * part_size);

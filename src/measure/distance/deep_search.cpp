@@ -127,8 +127,8 @@ class Searcher {
       piece = pieces_.limbs[limb].upper;
     }
 
-    search_.forget();
-    search_.spread(piece, [&](Count hops, std::span<const NodeId> level) {
+    search_.reset();
+    search_.search_from(piece, [&](Count hops, std::span<const NodeId> level) {
       for (const NodeId node : level) hops_[node] = climbed + hops;
       changes[climbed + hops] += std::ssize(level);
       changes[climbed + hops + 1] -= std::ssize(level);

@@ -43,7 +43,7 @@ bool is_deep(const Graph& graph, std::span<const NodeId> nodes, Count depth, std
 }
 
 void search_plainly(LevelSearch& search, NodeId source, double weight, Reach& reach) {
-  search.spread(source, [&](Count hops, std::span<const NodeId> level) {
+  search.search_from(source, [&](Count hops, std::span<const NodeId> level) {
     if (hops == 0) return;
     reach.add_pairs(hops, weight * static_cast<double>(level.size()));
     for (const NodeId node : level) {
@@ -51,7 +51,7 @@ void search_plainly(LevelSearch& search, NodeId source, double weight, Reach& re
       reach.nodes[node].distance_sum += hops;
     }
   });
-  search.forget();
+  search.reset();
 }
 
 /// In a directed graph a node may reach too few sampled nodes to tell its closeness by. Such
@@ -70,11 +70,11 @@ void fill_in_short_reaches(const Graph& graph, Reach& reach, Seed seed) {
   Moments closeness;
   for (const NodeId source : sources) {
     std::size_t distance_sum = 0;
-    search.spread(source, [&](Count hops, std::span<const NodeId> level) {
+    search.search_from(source, [&](Count hops, std::span<const NodeId> level) {
       distance_sum += hops * level.size();
     });
-    closeness.add(ratio(search.met().size() - 1, distance_sum));
-    search.forget();
+    closeness.add(ratio(search.visited().size() - 1, distance_sum));
+    search.reset();
   }
   for (const NodeId node : short_reaches) reach.nodes[node] = {closeness.mean(), 1};
 }

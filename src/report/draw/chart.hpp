@@ -8,7 +8,7 @@
 
 namespace topoforge {
 
-/// A range with round ends that holds one coordinate of some points.
+/// An axis with round ticks, wide enough for one coordinate of the given points.
 class Axis {
  public:
   enum class Scale { linear, logarithmic };
@@ -18,9 +18,9 @@ class Axis {
 
   [[nodiscard]] const std::string& label() const { return label_; }
   [[nodiscard]] const std::vector<double>& ticks() const { return ticks_; }
-  /// From 0 to 1 within the range.
-  [[nodiscard]] double share_of(double value) const;
-  [[nodiscard]] double value_at(double share) const;
+  /// Where a value lies along the axis, from 0 at its first tick to 1 at its last.
+  [[nodiscard]] double fraction_of(double value) const;
+  [[nodiscard]] double value_at(double fraction) const;
 
  private:
   std::string label_;
@@ -39,19 +39,19 @@ class Chart {
   /// A dashed y = f(x), with its name listed in the top left corner.
   void guide(double (*function)(double), std::string_view name);
   void vertical(double x, std::string_view attributes);
-  void dot(Point point, double radius, std::string_view attributes, std::string_view tip = {},
+  void dot(Point point, double radius, std::string_view attributes, std::string_view tooltip = {},
            std::string_view label = {});
 
  private:
-  [[nodiscard]] Point place_of(Point point) const;
-  [[nodiscard]] bool shows(Point point) const;
+  [[nodiscard]] Point to_pixels(Point point) const;
+  [[nodiscard]] bool contains(Point point) const;
 
   Svg& svg_;
   Point corner_;
   Point size_;
   Axis x_;
   Axis y_;
-  int guides_ = 0;
+  int guide_count_ = 0;
 };
 
 }  // namespace topoforge

@@ -9,7 +9,7 @@
 namespace topoforge {
 
 /// Places discs of the given radii in a square of side `size`, apart from each other, with linked
-/// ones near. O(discs^2) a step for a fixed number of steps, so it suits some hundreds.
+/// ones near. It takes O(discs^2) time, and so suits up to some hundreds of discs.
 std::vector<Point> lay_out_discs(std::span<const double> radii, std::span<const CountedEdge> links,
                                  double size);
 

@@ -29,63 +29,66 @@ Svg::Svg(double width, double height)
   rectangle({}, {width, height}, R"(fill="white")");
 }
 
-void Svg::close(std::string_view element, std::string_view attributes, std::string_view tip) {
-  markup_ += tip.empty()
-                 ? fmt::format(" {}/>\n", attributes)
-                 : fmt::format(" {}><title>{}</title></{}>\n", attributes, escaped(tip), element);
+void Svg::end_element(std::string_view element, std::string_view attributes,
+                      std::string_view tooltip) {
+  markup_ += tooltip.empty() ? fmt::format(" {}/>\n", attributes)
+                             : fmt::format(" {}><title>{}</title></{}>\n", attributes,
+                                           escaped(tooltip), element);
 }
 
-void Svg::rectangle(Point corner, Point size, std::string_view attributes, std::string_view tip) {
+void Svg::rectangle(Point corner, Point size, std::string_view attributes,
+                    std::string_view tooltip) {
   markup_ += fmt::format(R"(<rect x="{:.2f}" y="{:.2f}" width="{:.2f}" height="{:.2f}")", corner.x,
                          corner.y, size.x, size.y);
-  close("rect", attributes, tip);
+  end_element("rect", attributes, tooltip);
 }
 
-void Svg::circle(Point centre, double radius, std::string_view attributes, std::string_view tip) {
+void Svg::circle(Point centre, double radius, std::string_view attributes,
+                 std::string_view tooltip) {
   markup_ +=
       fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}")", centre.x, centre.y, radius);
-  close("circle", attributes, tip);
+  end_element("circle", attributes, tooltip);
 }
 
 void Svg::curve(Point from, Point control, Point to, std::string_view attributes) {
   markup_ += fmt::format(R"(<path d="M{:.1f} {:.1f}Q{:.1f} {:.1f} {:.1f} {:.1f}" fill="none")",
                          from.x, from.y, control.x, control.y, to.x, to.y);
-  close("path", attributes, {});
+  end_element("path", attributes, {});
 }
 
 void Svg::polyline(std::span<const Point> points, std::string_view attributes) {
   markup_ += R"(<polyline fill="none" points=")";
   for (const Point point : points) markup_ += fmt::format("{:.1f},{:.1f} ", point.x, point.y);
   markup_ += '"';
-  close("polyline", attributes, {});
+  end_element("polyline", attributes, {});
 }
 
 void Svg::triangle(Point first, Point second, Point third, std::string_view attributes) {
   markup_ += fmt::format(R"(<polygon points="{:.1f},{:.1f} {:.1f},{:.1f} {:.1f},{:.1f}")", first.x,
                          first.y, second.x, second.y, third.x, third.y);
-  close("polygon", attributes, {});
+  end_element("polygon", attributes, {});
 }
 
-void Svg::text(Point place, std::string_view content, const TextStyle& style) {
+void Svg::text(Point position, std::string_view content, const TextStyle& style) {
   markup_ += fmt::format(
       R"svg(<text transform="translate({:.1f} {:.1f}){}" dy="0.35em" font-size="{:.1f}" )svg"
       R"(text-anchor="{}" fill="{}">{}</text>)"
       "\n",
-      place.x, place.y, style.is_turned ? " rotate(-90)" : "", style.size,
+      position.x, position.y, style.is_vertical ? " rotate(-90)" : "", style.size,
       name_of(anchor_names, style.anchor), style.colour, escaped(content));
 }
 
-std::string ramp_colour(double share) {
+std::string ramp_colour(double fraction) {
   using Colour = std::array<double, 3>;
   constexpr std::array<Colour, 4> stops{
       {{246, 240, 190}, {130, 200, 175}, {40, 130, 180}, {18, 30, 95}}};
-  const double place = std::clamp(share, 0.0, 1.0) * (stops.size() - 1);
-  const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
+  const double position = std::clamp(fraction, 0.0, 1.0) * (stops.size() - 1);
+  const std::size_t below = std::min(static_cast<std::size_t>(position), stops.size() - 2);
   std::string colour = "#";
   for (std::size_t channel = 0; channel < 3; ++channel) {
     colour += fmt::format("{:02x}",
                           std::lround(std::lerp(stops[below][channel], stops[below + 1][channel],
-                                                place - static_cast<double>(below))));
+                                                position - static_cast<double>(below))));
   }
   return colour;
 }
