@@ -94,6 +94,7 @@ int main(int argc, char** argv) {
     output.check({model_path});
     Input input = Input::open(model_path);
     Model model = read_model(input);
+    if (!model.ignored.empty()) say_warning(summarise_ignored(model));
     // The same for every seed, so that all samples of one size come from one model.
     if (nodes > 0) model = rescale(model, nodes, 0);
     std::optional<Labels> labels;

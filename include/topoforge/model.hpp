@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <map>
 #include <numbers>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 
 #include "topoforge/graph.hpp"
 #include "topoforge/input.hpp"
+#include "topoforge/metrics.hpp"
 
 namespace topoforge {
 
@@ -45,8 +47,11 @@ struct Group {
   BlockId block;
   /// 0 for the largest component. The others are packed into parts that are no larger.
   Count part;
-  /// The side of a bipartite component, and the place in a directed graph's bow tie.
-  Count side;
+  /// In a directed graph, 1 if its nodes are reached from the busiest node, plus 2 if they reach
+  /// it.
+  Count bow_tie;
+  /// 0 or 1 in a bipartite component, and otherwise 0.
+  Count colour;
 
   auto operator<=>(const Group&) const = default;
 };
@@ -78,17 +83,18 @@ struct DegreeProfile {
   bool operator==(const DegreeProfile&) const = default;
 };
 
-/// The figures of the largest component that faithful samples are steered to. A target of 0 for
-/// the last two means none.
+/// The figures of the largest component that faithful samples are steered to. Any may be missing,
+/// and samples are then left free in it.
 struct Targets {
+  std::map<Metric, double> figures;
   /// By rising degree.
   std::vector<DegreeProfile> by_degree;
-  /// 0 where it is undefined.
-  double assortativity = 0;
-  double clustering = 0;
-  double mean_path_length = 0;
-  double closeness = 0;
 
+  /// The figure's target, or `undefined`.
+  [[nodiscard]] double of(Metric metric) const {
+    const auto found = figures.find(metric);
+    return found == figures.end() ? undefined : found->second;
+  }
   bool operator==(const Targets&) const = default;
 };
 
@@ -100,7 +106,6 @@ struct Structure {
   /// Links by the groups at their ends, in canonical order.
   std::vector<CountedEdge> two_way_links;
   std::vector<CountedEdge> one_way_links;
-  Targets targets;
 
   bool operator==(const Structure&) const = default;
 };
@@ -117,8 +122,9 @@ struct DegreeRun {
 /// The degrees of the nodes that the runs stand for.
 Degrees expand_runs(std::span<const DegreeRun> runs);
 
-/// What is kept of a graph: counts, and neither labels nor edges. Its nodes are numbered block by
-/// block, and within a block by falling degree. docs/model.md describes each member.
+/// What is kept of a graph. It has no labels, but is otherwise as confidential as the graph. Its
+/// nodes are numbered block by block, and within a block by falling degree. docs/model.md describes
+/// each member.
 struct Model {
   ModelKind kind = ModelKind::dcbm;
   bool directed = false;
@@ -133,8 +139,11 @@ struct Model {
   /// The simple graph's edges by the out-degree of their source and the in-degree of their target.
   std::vector<CountedEdge> joint_degrees;
   Structure structure;
+  Targets targets;
   double log_likelihood = 0;
   double description_length = 0;
+  /// The members of the model's file that this release does not know, such as "targets.girth".
+  std::vector<std::string> ignored;
 
   bool operator==(const Model&) const = default;
 
@@ -164,7 +173,8 @@ void validate(const Model& model);
 /// The model file, with a line for each member. docs/model.md describes it.
 std::string format_model(const Model& model);
 
-/// Reads and validates a model file. Throws a DataError that names the file and the cause.
+/// Reads and validates a model file of any version so far. Throws a DataError that names the file
+/// and the cause.
 Model read_model(Input& input);
 
 }  // namespace topoforge

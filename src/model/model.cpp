@@ -89,7 +89,8 @@ FittedModel build_model(const EdgeList& graph, const Partition& partition, Model
   const Degrees degrees = is_multigraph ? count_degrees(graph) : simple_degrees;
 
   const Components components = find_components(simple.node_count, simple.edges);
-  Structure structure = measure_structure(simple, components, partition);
+  Targets targets;
+  Structure structure = measure_structure(simple, components, partition, targets);
 
   Groups<NodeId> blocks = group_indices(partition.block_of, partition.blocks);
   parallel_for(blocks.size(), [&](std::size_t block) {
@@ -117,6 +118,7 @@ FittedModel build_model(const EdgeList& graph, const Partition& partition, Model
   if (runs.size() > most_runs_with_layers) runs = join_runs(structure.runs, blocks.values, false);
   structure.runs = std::move(runs);
   model.structure = std::move(structure);
+  model.targets = std::move(targets);
 
   const double repeats = is_multigraph ? description_length_of_repeats(graph) : 0;
   model.log_likelihood = log_likelihood(model);

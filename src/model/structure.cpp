@@ -91,28 +91,31 @@ Targets measure_targets(const Graph& giant, const Graph& undirected) {
         {degree, ratio(neighbour_sum, nodes * degree), ratio(triangle_sum, nodes)});
   }
   const double assortativity = degree_correlations(giant).assortativity;
-  targets.assortativity = std::isnan(assortativity) ? 0 : assortativity;
-  targets.clustering = clustering_of(undirected, triangles).mean_local;
+  if (!std::isnan(assortativity)) targets.figures[Metric::assortativity] = assortativity;
+  targets.figures[Metric::clustering] = clustering_of(undirected, triangles).mean_local;
   const std::size_t replicates = std::clamp<std::size_t>(1'000'000 / giant.arc_count(), 1, 4);
   const PathSummary paths = summarise_paths(giant, breadth_first_order(giant), replicates, 0);
-  targets.mean_path_length = paths.mean_path_length;
-  targets.closeness = paths.closeness;
+  // Sampled sources in a directed graph may all reach nothing.
+  if (paths.mean_path_length > 0 && paths.closeness > 0) {
+    targets.figures[Metric::mean_path_length] = paths.mean_path_length;
+    targets.figures[Metric::closeness] = paths.closeness;
+  }
   return targets;
 }
 
-/// Fills in the targets, and the layers of the largest component's nodes.
-void measure_giant(EdgeList simple, const Components& components, Structure& structure) {
+/// Fills in the layers of the largest component's nodes, and returns its targets.
+Targets measure_giant(EdgeList simple, const Components& components, Structure& structure) {
   const std::vector<NodeId> nodes = keep_largest_component(simple, components);
   const Graph giant(simple);
   std::optional<Graph> projection;
   if (simple.directed) projection.emplace(without_direction(std::move(simple)));
   const Graph& undirected = projection ? *projection : giant;
-  structure.targets = measure_targets(giant, undirected);
   const Onion onion = peel_onion(undirected);
   for (NodeId node = 0; node < nodes.size(); ++node) {
     structure.runs[nodes[node]].coreness = onion.coreness[node];
     structure.runs[nodes[node]].layer = onion.layer[node];
   }
+  return measure_targets(giant, undirected);
 }
 
 void assign_groups(const EdgeList& simple, const Partition& partition, const Components& components,
@@ -121,7 +124,8 @@ void assign_groups(const EdgeList& simple, const Partition& partition, const Com
   std::vector<Count> sides = colour_components(Graph(simple.node_count, simple.edges, false));
   if (simple.directed) mark_bow_tie(Graph(simple), sides);
   const auto group_of = [&](NodeId node) {
-    return Group{partition.block_of[node], part_of[components.component_of[node]], sides[node]};
+    return Group{partition.block_of[node], part_of[components.component_of[node]], sides[node] / 2,
+                 sides[node] % 2};
   };
   std::map<Group, Count> numbers;
   for (NodeId node = 0; node < simple.node_count; ++node) numbers.try_emplace(group_of(node));
@@ -162,11 +166,11 @@ void count_links(const EdgeList& simple, Structure& structure) {
 }  // namespace
 
 Structure measure_structure(const EdgeList& simple, const Components& components,
-                            const Partition& partition) {
+                            const Partition& partition, Targets& targets) {
   Structure structure;
   assign_groups(simple, partition, components, structure);
   count_links(simple, structure);
-  measure_giant(simple, components, structure);
+  targets = measure_giant(simple, components, structure);
   return structure;
 }
 

@@ -100,6 +100,8 @@ void check_runs(const Model& model) {
 void check_links(const Model& model) {
   const Structure& structure = model.structure;
   const std::vector<Group>& groups = structure.groups;
+  require(std::ranges::all_of(groups, [](const Group& group) { return group.colour <= 1; }),
+          "a group's colour must be 0 or 1");
   check_pairs(structure.two_way_links, false, "structure.two_way_links");
   check_pairs(structure.one_way_links, true, "structure.one_way_links");
   require(model.directed || structure.one_way_links.empty(),
@@ -129,18 +131,21 @@ void check_links(const Model& model) {
 }
 
 void check_targets(const Model& model) {
-  const Targets& targets = model.structure.targets;
+  const Targets& targets = model.targets;
   const auto is_proper = [&](const DegreeProfile& profile) {
     return profile.degree > 0 && profile.neighbour_degree >= 1 &&
            profile.neighbour_degree <= model.nodes && profile.triangles >= 0 &&
            profile.triangles <= model.edges;
   };
+  // Each comparison with a missing target is false.
+  const bool is_out_of_range =
+      std::abs(targets.of(Metric::assortativity)) > 1 + 1e-9 ||
+      targets.of(Metric::clustering) < 0 || targets.of(Metric::clustering) > 1 ||
+      targets.of(Metric::mean_path_length) <= 0 || targets.of(Metric::closeness) <= 0;
   require(std::ranges::all_of(targets.by_degree, is_proper) &&
               std::ranges::is_sorted(targets.by_degree, {}, &DegreeProfile::degree) &&
-              targets.by_degree.empty() == model.joint_degrees.empty() &&
-              std::abs(targets.assortativity) <= 1 + 1e-9 && targets.clustering >= 0 &&
-              targets.clustering <= 1 && targets.mean_path_length >= 0 && targets.closeness >= 0,
-          "structure.targets holds a figure that no graph has");
+              !is_out_of_range,
+          "targets holds a figure that no graph has");
 }
 
 void check_joint_degrees(const Model& model) {

@@ -28,6 +28,17 @@ std::string summarise_fit(const FittedModel& fitted) {
       fitted.one_block_description_length, std::isfinite(change) ? 100 * change : 0);
 }
 
+std::string summarise_ignored(const Model& model) {
+  constexpr std::size_t most_listed = 8;
+  std::vector<std::string> names;
+  for (const std::string& path : model.ignored) {
+    names.push_back(names.size() < most_listed ? excerpt(path) : "...");
+    if (names.size() > most_listed) break;
+  }
+  return fmt::format("samples ignore what this release does not know of the model: {}",
+                     fmt::join(names, ", "));
+}
+
 std::string summarise_sample(const Sample& sample) {
   if (!sample.misses) {
     const auto [loops, repeats] = sample.dropped;
@@ -46,6 +57,7 @@ std::string summarise_sample(const Sample& sample) {
                                      {"knn", misses.knn}}) {
     if (!std::isnan(miss)) parts.push_back(fmt::format("{} {:+.2f}%", metric, 100 * miss));
   }
+  if (parts.empty()) return {};
   return fmt::format("off its targets by: {}", fmt::join(parts, ", "));
 }
 

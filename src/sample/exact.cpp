@@ -20,7 +20,7 @@ std::optional<Misses> rewire(Links& links, bool is_largest, const Model& model,
         "--method exact --no-connect gives one in pieces");
   }
   if (!options.effort) return std::nullopt;
-  return steer(links, swapper, model.structure.targets,
+  return steer(links, swapper, model.targets,
                {model.directed, *options.effort, random(), options.progress});
 }
 

@@ -128,7 +128,7 @@ void redirect(std::span<const Count> flaws, Links& links, const EdgeSwapper& swa
   constexpr int most_tries = 30;
   const auto place_of = [&](NodeId node) {
     const Group& group = structure.groups[links.group_of[node]];
-    return std::pair(group.part, group.side % 2);
+    return std::pair(group.part, group.colour);
   };
   for (const Count flaw : flaws) {
     Edge& link = links.list.edges[flaw];
@@ -149,9 +149,7 @@ void redirect(std::span<const Count> flaws, Links& links, const EdgeSwapper& swa
 void attach_pieces(Links& links, const Structure& structure, bool directed, Random& random) {
   const Components components = find_components(links.list.node_count, links.list.edges);
   std::array<std::vector<NodeId>, 2> anchors;
-  const auto colour_of = [&](NodeId node) {
-    return structure.groups[links.group_of[node]].side % 2;
-  };
+  const auto colour_of = [&](NodeId node) { return structure.groups[links.group_of[node]].colour; };
   std::vector<bool> is_attached(components.count());
   is_attached[components.largest] = true;
   for (NodeId node = 0; node < links.list.node_count; ++node) {
@@ -226,8 +224,9 @@ Model rescale(const Model& model, NodeId nodes, Seed seed) {
   // The scaffold gives counts that a graph is known to have. Its layers and paths are only chance.
   Model scaled = build_model(scaffold, partition, model.kind).model;
   for (NodeRun& run : scaled.structure.runs) run.coreness = run.layer = 0;
-  Targets& targets = scaled.structure.targets = model.structure.targets;
-  targets.mean_path_length = targets.closeness = 0;
+  Targets& targets = scaled.targets = model.targets;
+  targets.figures.erase(Metric::mean_path_length);
+  targets.figures.erase(Metric::closeness);
   const double growth = mean_end_degree(scaled.structure) / mean_end_degree(model.structure);
   for (DegreeProfile& profile : targets.by_degree)
     profile.neighbour_degree = std::max(1.0, growth * profile.neighbour_degree);

@@ -92,14 +92,14 @@ TEST_CASE("the annealer's running figures equal a recount, also after taking swa
     Links links = match_ends(model.structure, true, 1);
     EdgeSwapper swapper(links.list, {links.group_of, links.group_of, links.two_way_count});
     REQUIRE(swapper.make_simple(random).empty());
-    Annealer annealer(links, swapper, model.structure.targets, random);
+    Annealer annealer(links, swapper, model.targets, random);
     CHECK(annealer.try_swaps(60'000, 5) > 5000);
     const Buffer<Edge> before = links.list.edges;
     CHECK(annealer.try_revocable_swaps(5000, 5) > 0);
     annealer.take_back();
     CHECK((links.list.edges == before));
 
-    const LocalFigures recounted(links, model.structure.targets);
+    const LocalFigures recounted(links, model.targets);
     CHECK(annealer.figures().assortativity_error() ==
           Approx(recounted.assortativity_error()).margin(1e-9));
     CHECK(annealer.figures().clustering_error() ==

@@ -46,7 +46,7 @@ void Annealer::press_on() {
   constexpr float settled_weight = 3;
   constexpr float weight_for_the_last_few = 30;
   figures_.gauges().correct_aims(aim_rate, farthest_aim);
-  closing_share_ = std::clamp(-30 * figures_.clustering_error(), 0.3, 0.85);
+  closing_share_ = std::min(std::fmax(-30 * figures_.clustering_error(), 0.3), 0.85);
   misplaced_ = onion_.raise_weights(
       weight_step,
       settled_weight + weight_for_the_last_few / static_cast<float>(1 + misplaced_.size()));

@@ -46,8 +46,10 @@ class Gauges {
  public:
   /// Returns the new gauge's number. Its energy is 1 at `slack` from its aim; 0 turns it off.
   Count add(double target, double slack) {
-    gauges_.push_back(
-        {.aim = target, .stiffness = slack > 0 ? 1 / (slack * slack) : 0, .target = target});
+    const bool is_on = slack > 0 && !std::isnan(target);
+    gauges_.push_back({.aim = is_on ? target : 0,
+                       .stiffness = is_on ? 1 / (slack * slack) : 0,
+                       .target = target});
     return static_cast<Count>(gauges_.size() - 1);
   }
 

@@ -18,7 +18,8 @@ constexpr double assortativity_slack = 0.05;
 constexpr double knn_slack = 0.03;
 
 /// The profile of the degree, or of the nearest one if the graph was rescaled.
-const DegreeProfile& profile_near(const std::vector<DegreeProfile>& profiles, Count degree) {
+DegreeProfile profile_near(const std::vector<DegreeProfile>& profiles, Count degree) {
+  if (profiles.empty()) return {degree, undefined, undefined};
   const auto above = std::ranges::lower_bound(profiles, degree, {}, &DegreeProfile::degree);
   if (above == profiles.begin()) return *above;
   const auto below = std::prev(above);
@@ -75,10 +76,10 @@ LocalFigures::LocalFigures(const Links& links, const Targets& targets)
   const auto size = static_cast<double>(nodes_.size());
   neighbour_degree_ = gauges_.add(neighbour_degrees, whole_slack * std::sqrt(neighbour_variance));
   knn_ = gauges_.add(knn, knn_slack * std::sqrt(knn_variance));
-  clustering_ = gauges_.add(size * targets.clustering,
+  clustering_ = gauges_.add(size * targets.of(Metric::clustering),
                             std::max(0.3, whole_slack * std::sqrt(clustering_variance)));
-  clustering_unit_ = size * std::max(targets.clustering, clustering_floor);
-  add_assortativity_gauge(links, targets.assortativity);
+  clustering_unit_ = size * std::max(targets.of(Metric::clustering), clustering_floor);
+  add_assortativity_gauge(links, targets.of(Metric::assortativity));
   recount(links);
 }
 

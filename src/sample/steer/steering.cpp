@@ -100,13 +100,13 @@ class Steering {
           std::pow(last_temperature / first_temperature, ratio(round, budget_.rounds - 1));
       // Triangles are the slowest to build, so a graph that is short of them gets longer rounds.
       const double stretch =
-          std::clamp(-100 * annealer_.figures().clustering_error(), 1.0, longest_stretch);
+          std::min(std::fmax(-100 * annealer_.figures().clustering_error(), 1.0), longest_stretch);
       annealer_.try_swaps(static_cast<std::size_t>(stretch * budget_.attempts_per_round),
                           first_temperature * cooled);
       const Snapshot now = connected_snapshot();
       annealer_.press_on();
       Misses misses = local_misses();
-      if (targets_.mean_path_length > 0) {
+      if (targets_.of(Metric::mean_path_length) > 0) {
         measure_paths(now, random_(), misses);
         annealer_.bias_paths(misses.mean_path_length);
       }
@@ -165,8 +165,8 @@ class Steering {
 
   void measure_paths(const Snapshot& now, Seed sources, Misses& misses) const {
     const PathSummary paths = summarise_paths(now.graph, now.order, 1, sources);
-    misses.mean_path_length = paths.mean_path_length / targets_.mean_path_length - 1;
-    misses.closeness = ratio(paths.closeness, targets_.closeness) - 1;
+    misses.mean_path_length = paths.mean_path_length / targets_.of(Metric::mean_path_length) - 1;
+    misses.closeness = ratio(paths.closeness, targets_.of(Metric::closeness)) - 1;
   }
 
   [[nodiscard]] double coreness_miss(const Snapshot& now) const {
@@ -185,7 +185,7 @@ class Steering {
     parallel_for(2, [&](std::size_t task) {
       if (task == 1) {
         misses.coreness = coreness_miss(now);
-      } else if (targets_.mean_path_length > 0) {
+      } else if (targets_.of(Metric::mean_path_length) > 0) {
         measure_paths(now, sources, misses);
       }
     });

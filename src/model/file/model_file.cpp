@@ -1,0 +1,198 @@
+// The model file, which docs/model.md describes. The format grows by optional members: a reader
+// passes over those that it does not know, unless the file lists them as required.
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "model/file/json_member.hpp"
+#include "model/file/migration.hpp"
+#include "topoforge/error.hpp"
+#include "topoforge/model.hpp"
+
+namespace topoforge {
+namespace {
+
+constexpr std::string_view format_name = "topoforge-model";
+constexpr Count format_version = 2;
+
+constexpr bool optional = true;
+
+Columns<CountedEdge> pair_columns() {
+  return {{"source", &CountedEdge::source},
+          {"target", &CountedEdge::target},
+          {"edges", &CountedEdge::count}};
+}
+
+Columns<DegreeRun> degree_columns(bool directed) {
+  if (!directed) return {{"nodes", &DegreeRun::nodes}, {"degree", &DegreeRun::out}};
+  return {{"nodes", &DegreeRun::nodes}, {"out", &DegreeRun::out}, {"in", &DegreeRun::in}};
+}
+
+Columns<Group> group_columns() {
+  return {{"block", &Group::block},
+          {"part", &Group::part},
+          {"bow_tie", &Group::bow_tie, optional},
+          {"colour", &Group::colour, optional}};
+}
+
+Columns<NodeRun> node_columns() {
+  return {{"nodes", &NodeRun::nodes},
+          {"group", &NodeRun::group},
+          {"two_way", &NodeRun::two_way},
+          {"outgoing", &NodeRun::outgoing, optional},
+          {"incoming", &NodeRun::incoming, optional},
+          {"coreness", &NodeRun::coreness, optional},
+          {"layer", &NodeRun::layer, optional}};
+}
+
+Columns<DegreeProfile> profile_columns() {
+  return {{"degree", &DegreeProfile::degree},
+          {"neighbour_degree", &DegreeProfile::neighbour_degree},
+          {"triangles", &DegreeProfile::triangles}};
+}
+
+std::vector<DegreeRun> degree_runs(const Member& table, bool directed) {
+  std::vector<DegreeRun> runs = table.table(degree_columns(directed));
+  for (DegreeRun& run : runs) run.in = directed ? run.in : run.out;
+  return runs;
+}
+
+Structure structure_of(const Member& section) {
+  return {.groups = section["groups"].table(group_columns()),
+          .runs = section["nodes"].table(node_columns()),
+          .two_way_links = section["two_way_links"].table(pair_columns()),
+          .one_way_links = section["one_way_links"].table(pair_columns())};
+}
+
+Json structure_json(const Structure& structure) {
+  return {{"groups", table_json(structure.groups, group_columns())},
+          {"nodes", table_json(structure.runs, node_columns())},
+          {"two_way_links", table_json(structure.two_way_links, pair_columns())},
+          {"one_way_links", table_json(structure.one_way_links, pair_columns())}};
+}
+
+Targets targets_of(const Member& section) {
+  Targets targets;
+  for (const Metric metric :
+       {Metric::assortativity, Metric::clustering, Metric::mean_path_length, Metric::closeness}) {
+    const std::string_view name = name_of(metric_names, metric);
+    if (section.has(name)) targets.figures[metric] = section[name].number();
+  }
+  if (section.has("by_degree")) targets.by_degree = section["by_degree"].table(profile_columns());
+  return targets;
+}
+
+Json targets_json(const Targets& targets) {
+  Json section = Json::object();
+  for (const auto& [metric, value] : targets.figures) {
+    section[std::string(name_of(metric_names, metric))] = value;
+  }
+  if (!targets.by_degree.empty()) {
+    section["by_degree"] = table_json(targets.by_degree, profile_columns());
+  }
+  return section;
+}
+
+Count version_of(const Json& json) {
+  std::set<const Json*> visited;
+  const Member file(json, visited);
+  if (!file.has("format") || file["format"].text() != format_name) {
+    throw DataError("this is JSON, but no model from sbm-fit");
+  }
+  const Count version = file["version"].count();
+  if (version == 0 || version > format_version) {
+    throw DataError(
+        fmt::format("the model has format version {}, and this release reads versions 1 to {}",
+                    version, format_version));
+  }
+  return version;
+}
+
+/// The members that are left once all that this release knows has been read.
+std::vector<std::string> ignored_members(const Member& file) {
+  const auto required =
+      file.has("required") ? file["required"].texts() : std::vector<std::string>();
+  std::vector<std::string> ignored = file.unvisited();
+  for (const std::string& path : required) {
+    const auto covers = [&](const std::string& other) {
+      return (path + ".").starts_with(other + ".");
+    };
+    if (std::ranges::none_of(ignored, covers)) continue;
+    throw DataError(fmt::format("the model needs a later release, which knows {}", excerpt(path)));
+  }
+  return ignored;
+}
+
+Model model_of(Json json) {
+  if (version_of(json) == 1) migrate_from_version_1(json);
+  json.erase("format");
+  json.erase("version");
+  std::set<const Json*> visited;
+  const Member file(json, visited);
+  const auto kind = value_named(model_kind_names, file["model"].text());
+  file["model"].require(kind.has_value(), "sbm or dcbm");
+
+  Model model;
+  model.kind = kind.value_or(model.kind);
+  model.directed = file["directed"].flag();
+  model.nodes = file["nodes"].count(max_nodes);
+  model.edges = file["edges"].count(max_edges);
+  model.components = file["components"].count();
+  model.block_sizes = file["block_sizes"].counts();
+  file["blocks"].require(file["blocks"].count() == model.blocks(), "the length of block_sizes");
+  model.log_likelihood = file["log_likelihood"].number();
+  model.description_length = file["description_length"].number();
+  model.block_edges = file["block_edges"].table(pair_columns());
+  model.degrees = degree_runs(file["degrees"], model.directed);
+  model.joint_degrees = file["joint_degrees"].table(pair_columns());
+  model.structure = structure_of(file["structure"]);
+  model.targets = targets_of(file.section("targets"));
+  // No attribute is sampled, so each one in the section is ignored under its own name.
+  std::ignore = file.section("attributes");
+  model.ignored = ignored_members(file);
+  validate(model);
+  return model;
+}
+
+}  // namespace
+
+std::string format_model(const Model& model) {
+  std::string text;
+  const auto add = [&](std::string_view name, const Json& value) {
+    text += fmt::format("{}  \"{}\": {}", text.empty() ? "{\n" : ",\n", name, value.dump());
+  };
+  add("format", format_name);
+  add("version", format_version);
+  add("model", name_of(model_kind_names, model.kind));
+  add("directed", model.directed);
+  add("nodes", model.nodes);
+  add("edges", model.edges);
+  add("components", model.components);
+  add("blocks", model.blocks());
+  add("log_likelihood", model.log_likelihood);
+  add("description_length", model.description_length);
+  add("block_sizes", model.block_sizes);
+  add("block_edges", table_json(model.block_edges, pair_columns()));
+  add("degrees", table_json(model.degrees, degree_columns(model.directed)));
+  add("joint_degrees", table_json(model.joint_degrees, pair_columns()));
+  add("structure", structure_json(model.structure));
+  if (model.targets != Targets{}) add("targets", targets_json(model.targets));
+  return text + "\n}\n";
+}
+
+Model read_model(Input& input) {
+  constexpr std::size_t longest = 1 << 30;
+  const std::string_view opening = input.peek(1 << 12);
+  const std::size_t start = opening.find_first_not_of(" \t\r\n");
+  if (start == std::string::npos)
+    throw DataError(input.name(), "is empty, where a model from sbm-fit belongs");
+  if (opening[start] != '{')
+    throw DataError(input.name(), "this is no model; make one from a graph with sbm-fit");
+  if (input.size_hint() >= longest || input.peek(longest).size() == longest) {
+    throw DataError(input.name(), "is longer than the limit of 1 GiB for a model");
+  }
+  const std::string_view text = input.peek(longest);
+  return naming_file(input.name(), [&] { return model_of(parse_model_json(text)); });
+}
+
+}  // namespace topoforge
