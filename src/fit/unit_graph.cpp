@@ -8,6 +8,7 @@
 
 #include "base/random.hpp"
 #include "base/sort.hpp"
+#include "graph/twins.hpp"
 
 namespace topoforge {
 namespace {
@@ -131,20 +132,10 @@ UnitGraph contract(const UnitGraph& graph, const Partition& partition) {
 }
 
 Partition group_twins(const UnitGraph& graph) {
-  // Two units with equal hashes by chance would only be kept together without need.
-  std::vector<std::uint64_t> hashes(graph.size());
-  parallel_chunks(graph.size(), 1 << 13, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t unit = begin; unit < end; ++unit) {
-      // Inner edges make a unit prefer a block of its own, so such a unit has no twin.
-      std::uint64_t hash = graph.inner[unit] > 0 ? derive_seed(1, unit) : 0;
-      for (const auto [key, count] : graph.arcs[unit]) hash += count * mix_bits(key + golden_gamma);
-      hashes[unit] = hash;
-    }
-  });
-  KeyNumbers group_of;
-  Partition twins;
-  for (const std::uint64_t hash : hashes) twins.block_of.push_back(group_of(hash));
-  twins.blocks = group_of.size();
+  // Inner edges make a unit prefer a block of its own, so such a unit has no twin.
+  const Partition twins = find_twins(
+      graph.arcs, [](Tally arc) { return pack_key(arc.key, arc.count); },
+      [&](Count unit) { return graph.inner[unit] == 0; });
 
   std::vector<Totals> totals(twins.blocks);
   for (Count unit = 0; unit < graph.size(); ++unit) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fit/moves/sweeps.hpp"
+#include "graph/hanging_trees.hpp"
 
 namespace topoforge {
 namespace {
@@ -79,34 +80,35 @@ class TreeMove {
 }  // namespace
 
 Groups<Count> find_hanging_trees(const UnitGraph& graph) {
-  std::vector<Count> parent_of(graph.size(), no_node);
-  std::vector<Count> tree_size(graph.size(), 1);
+  LeafPeeler peeler(graph.size());
+  std::vector<Count> last_seen_from(graph.size(), no_node);
   std::vector<Count> arcs_left(graph.size());
   std::vector<Count> queue;
-  for (Count unit = 0; unit < graph.size(); ++unit) {
-    arcs_left[unit] = graph.arcs.size_of(unit);
+  // A leaf of a directed graph may have an arc to its parent and one back.
+  const auto queue_if_few_arcs = [&](Count unit) {
     if (arcs_left[unit] <= graph.ends.sides()) queue.push_back(unit);
-  }
-  for (std::size_t head = 0; head < queue.size(); ++head) {
-    const Count unit = queue[head];
-    if (parent_of[unit] != no_node || tree_size[unit] > largest_tree) continue;
-    // Both arcs of a directed pair may lead to the one neighbour that is left.
-    Count parent = no_node;
-    Count arcs_to_parent = 0;
+  };
+  for (Count unit = 0; unit < graph.size(); ++unit) {
     for (const Tally arc : graph.arcs[unit]) {
       const Count neighbour = graph.ends.owner(arc.key);
-      if (parent_of[neighbour] == unit) continue;
-      if (parent == no_node) parent = neighbour;
-      arcs_to_parent += Count{neighbour == parent};
+      if (std::exchange(last_seen_from[neighbour], unit) != unit)
+        peeler.add_neighbour(unit, neighbour);
     }
-    if (parent == no_node || arcs_to_parent < arcs_left[unit]) continue;
-    parent_of[unit] = parent;
-    tree_size[parent] += tree_size[unit];
-    arcs_left[parent] -= arcs_to_parent;
-    if (arcs_left[parent] <= graph.ends.sides()) queue.push_back(parent);
+    arcs_left[unit] = graph.arcs.size_of(unit);
+    queue_if_few_arcs(unit);
   }
-  return group_by_key<Count>(graph.size(), graph.size(), [&](std::size_t unit, const auto& emit) {
-    if (parent_of[unit] != no_node) emit(parent_of[unit], static_cast<Count>(unit));
+  std::vector<Count> tree_size(graph.size(), 1);
+  for (std::size_t head = 0; head < queue.size();) {  // The queue grows meanwhile.
+    const Count unit = queue[head++];
+    if (!peeler.is_leaf(unit) || tree_size[unit] > largest_tree) continue;
+    const Count parent = peeler.peel(unit);
+    tree_size[parent] += tree_size[unit];
+    arcs_left[parent] -= arcs_left[unit];
+    queue_if_few_arcs(parent);
+  }
+  return group_by_key<Count>(graph.size(), graph.size(), [&](std::size_t index, const auto& emit) {
+    const auto unit = static_cast<Count>(index);
+    if (peeler.is_peeled(unit)) emit(peeler.parent(unit), unit);
   });
 }
 

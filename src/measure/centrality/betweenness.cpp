@@ -2,8 +2,8 @@
 
 #include "base/random.hpp"
 #include "graph/components.hpp"
+#include "graph/hanging_trees.hpp"
 #include "measure/centrality/arc_loads.hpp"
-#include "measure/folded_component.hpp"
 #include "measure/robustness.hpp"
 
 namespace topoforge {
@@ -37,7 +37,7 @@ double top_link_load(const Adjacency& adjacency, std::span<const double> loads) 
 }
 
 /// Each core node with the weight of its tree, or else of those in it that are in a sample.
-std::vector<WeightedSource> choose_sources(const FoldedComponent& folded, Seed seed) {
+std::vector<WeightedSource> choose_sources(const CoreAndTrees& folded, Seed seed) {
   const std::size_t nodes = folded.nodes.size();
   const auto affordable =
       static_cast<std::size_t>(exact_work / static_cast<double>(1 + folded.core.values.size()));
@@ -48,7 +48,7 @@ std::vector<WeightedSource> choose_sources(const FoldedComponent& folded, Seed s
               is_chosen.end(), 0);
     Random(seed).shuffle(is_chosen);
   }
-  const std::vector<Count> weights = folded.sum_upward(std::move(is_chosen));
+  const std::vector<Count> weights = folded.subtree_sums(std::move(is_chosen));
   std::vector<WeightedSource> sources;
   for (NodeId node = 0; node < folded.core.size(); ++node) {
     if (weights[node] > 0) sources.push_back({node, weights[node]});
@@ -62,9 +62,9 @@ std::vector<WeightedSource> choose_sources(const FoldedComponent& folded, Seed s
 TopBetweenness top_betweenness(const Graph& graph, Seed seed) {
   if (graph.arc_count() == 0) return {};
   std::vector<NodeId> places(graph.node_count());
-  const FoldedComponent folded(graph.out(), breadth_first_order(graph).components[0], places);
+  const CoreAndTrees folded(graph.out(), breadth_first_order(graph).components[0], places);
   const Adjacency& core = folded.core;
-  const std::vector<Count> sizes = folded.sum_upward(std::vector<Count>(folded.nodes.size(), 1));
+  const std::vector<Count> sizes = folded.subtree_sums(std::vector<Count>(folded.nodes.size(), 1));
   const auto all = static_cast<double>(sizes.size());
   const auto square = [](double value) { return value * value; };
 

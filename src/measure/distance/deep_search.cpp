@@ -3,8 +3,8 @@
 #include <numeric>
 #include <utility>
 
+#include "graph/hanging_trees.hpp"
 #include "graph/level_search.hpp"
-#include "measure/folded_component.hpp"
 
 namespace topoforge {
 namespace {
@@ -30,7 +30,7 @@ struct Step {
 /// the foot.
 class Pieces {
  public:
-  Pieces(const FoldedComponent& folded, std::span<const Count> sources_below)
+  Pieces(const CoreAndTrees& folded, std::span<const Count> sources_below)
       : core_size_(static_cast<Count>(folded.core.size())), spots_(folded.nodes.size()) {
     for (Count node = 0; node < core_size_; ++node) spots_[node] = {node, 0, 0};
     for (std::size_t node = core_size_; node < spots_.size(); ++node) {
@@ -107,7 +107,7 @@ class Pieces {
 
 class Searcher {
  public:
-  Searcher(const FoldedComponent& folded, const Pieces& pieces)
+  Searcher(const CoreAndTrees& folded, const Pieces& pieces)
       : changes(folded.nodes.size() + 1, 0),
         distance_sums(folded.nodes.size(), 0),
         pieces_(pieces),
@@ -164,10 +164,10 @@ class Searcher {
 void search_deep_component(const Graph& graph, std::span<const NodeId> component,
                            std::span<const NodeId> sources, double weight,
                            std::span<NodeId> scratch, Reach& reach) {
-  const FoldedComponent folded(graph.out(), component, scratch);
+  const CoreAndTrees folded(graph.out(), component, scratch);
   std::vector<Count> is_source(component.size());
   for (const NodeId source : sources) is_source[scratch[source]] = 1;
-  const std::vector<Count> sources_below = folded.sum_upward(std::move(is_source));
+  const std::vector<Count> sources_below = folded.subtree_sums(std::move(is_source));
   const Pieces pieces(folded, sources_below);
   Searcher searcher(folded, pieces);
   for (const NodeId source : sources) searcher.search_from(scratch[source]);

@@ -5,8 +5,7 @@
 #include <bit>
 #include <mutex>
 
-#include "base/random.hpp"
-#include "base/sort.hpp"
+#include "graph/twins.hpp"
 
 namespace topoforge {
 namespace {
@@ -19,30 +18,6 @@ std::size_t largest_size(const Groups<NodeId>& components) {
     largest = std::max(largest, components.size_of(index));
   }
   return largest;
-}
-
-/// For each node the lowest of its twins. It may miss some, such as those whose neighbours are
-/// listed in another order, but it never joins two nodes that differ.
-Buffer<NodeId> first_twins(const Adjacency& adjacency) {
-  Buffer<std::uint64_t> keys(adjacency.size());
-  parallel_chunks(keys.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
-    for (auto node = static_cast<NodeId>(begin); node < end; ++node) {
-      std::uint64_t hash = 0;
-      for (const NodeId neighbour : adjacency[node]) hash = (hash + neighbour + 1) * golden_gamma;
-      keys[node] = pack_key(high_half(hash), node);
-    }
-  });
-  sort_keys(keys);
-  Buffer<NodeId> first_of(keys.size());
-  for (std::size_t place = 0, first = 0; place < keys.size(); ++place) {
-    const NodeId node = low_half(keys[place]);
-    if (high_half(keys[place]) != high_half(keys[first]) || adjacency.size_of(node) == 0 ||
-        !std::ranges::equal(adjacency[node], adjacency[low_half(keys[first])])) {
-      first = place;
-    }
-    first_of[node] = low_half(keys[first]);
-  }
-  return first_of;
 }
 
 }  // namespace
@@ -62,22 +37,19 @@ ExactSearch::ExactSearch(const Graph& graph, const BreadthFirstOrder& order)
 }
 
 void ExactSearch::fold_twins(const Groups<NodeId>& components) {
-  const Buffer<NodeId> first_of = first_twins(graph_.out());
-  class_of_.resize(first_of.size());
-  for (NodeId node = 0; node < first_of.size(); ++node) {
-    if (first_of[node] == node) {
-      class_of_[node] = static_cast<NodeId>(class_sizes_.size());
-      class_sizes_.push_back(0);
-    }
-    ++class_sizes_[class_of_[node] = class_of_[first_of[node]]];
-  }
-  if (10 * class_sizes_.size() > 9 * first_of.size()) return;
+  Partition twins = find_twins(graph_.out());
+  if (10 * std::size_t{twins.blocks} > 9 * std::size_t{graph_.node_count()}) return;
+  class_of_ = std::move(twins.block_of);
+  class_sizes_.resize(twins.blocks);
+  Buffer<std::uint8_t> is_first(class_of_.size());  // The first node of a class stands for it.
+  for (NodeId node = 0; node < class_of_.size(); ++node)
+    is_first[node] = ++class_sizes_[class_of_[node]] == 1;
 
   Adjacency folded;
-  for (NodeId node = 0; node < first_of.size(); ++node) {
-    if (first_of[node] != node) continue;
+  for (NodeId node = 0; node < class_of_.size(); ++node) {
+    if (!is_first[node]) continue;
     for (const NodeId neighbour : graph_.out()[node]) {
-      if (first_of[neighbour] == neighbour) folded.values.push_back(class_of_[neighbour]);
+      if (is_first[neighbour]) folded.values.push_back(class_of_[neighbour]);
     }
     folded.starts.push_back(static_cast<Count>(folded.values.size()));
   }
@@ -88,7 +60,7 @@ void ExactSearch::fold_twins(const Groups<NodeId>& components) {
   std::vector<Groups<NodeId>> by_digit(std::bit_width(largest_class));
   for (std::size_t component = 0; component < components.size(); ++component) {
     for (const NodeId node : components[component]) {
-      if (first_of[node] != node) continue;
+      if (!is_first[node]) continue;
       for (auto size = static_cast<Count>(class_sizes_[class_of_[node]]); size > 0;
            size &= size - 1) {
         by_digit[std::countr_zero(size)].values.push_back(class_of_[node]);

@@ -43,7 +43,7 @@ class ExactSearch {
   std::vector<Batch> batches_;
   std::optional<Graph> without_twins_;
   /// With twins folded, each node's number in that graph, and how many nodes have each number.
-  Buffer<NodeId> class_of_;
+  std::vector<NodeId> class_of_;
   std::vector<double> class_sizes_;
 };
 
