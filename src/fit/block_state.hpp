@@ -3,37 +3,39 @@
 #include <span>
 #include <vector>
 
+#include "fit/coarse_graph.hpp"
 #include "fit/count_matrix.hpp"
-#include "fit/unit_graph.hpp"
 #include "model/objective.hpp"
 
 namespace topoforge {
 
-/// All that the score of moving a unit depends on.
+/// A supernode that is about to move, with all that the gain of its move depends on.
 struct Mover {
+  /// The block that it is in.
   BlockId home;
   Totals totals;
   Count inner;
-  /// Its edges by the ends of the blocks that they lead to, each end once.
-  std::span<const Tally> links;
-  std::span<const Tally> classes;
+  /// Its edges by the block that they lead to and their direction, each arc key once.
+  std::span<const KeyCount> links;
+  std::span<const KeyCount> classes;
 };
 
-/// `links` lasts until the sheet is next used.
-Mover mover_of(const UnitGraph& graph, const Partition& partition, Count unit, TallySheet& sheet);
+/// `links` lasts until the accumulator is next used.
+Mover mover_of(const CoarseGraph& graph, const Partition& partition, Count supernode,
+               SparseAccumulator& accumulator);
 
-/// The counts that a partition's score is made of. They do not depend on how the nodes are
-/// grouped into units, so one state serves moves at every level.
+/// The counts that a partition's score is made of. They do not depend on how the nodes are grouped
+/// into supernodes, so one state serves moves at every level.
 class BlockCounts {
  public:
   /// O(size of the graph + cells of the matrix).
-  BlockCounts(const Objective& objective, const UnitGraph& graph, const Partition& partition);
+  BlockCounts(const Objective& objective, const CoarseGraph& graph, const Partition& partition);
 
   [[nodiscard]] const Objective& objective() const { return *objective_; }
-  [[nodiscard]] Ends ends() const { return ends_; }
+  [[nodiscard]] ArcKeys keys() const { return keys_; }
   [[nodiscard]] BlockId blocks() const { return static_cast<BlockId>(totals_.size()); }
   [[nodiscard]] const Totals& totals(BlockId block) const { return totals_[block]; }
-  /// In the row of an end and the column of a block are the block's edges to that end.
+  /// Cell (arc key of block s, block r) counts the edges that r has with s in that direction.
   [[nodiscard]] const CountMatrix& edges() const { return edges_; }
 
   /// The objective's value, with every block counted in the prior. O(1).
@@ -42,11 +44,11 @@ class BlockCounts {
   /// A move gains leave_gain() + join_gain(). Each takes O(links + classes).
   [[nodiscard]] double leave_gain(const Mover& mover) const;
   [[nodiscard]] double join_gain(const Mover& mover, BlockId block) const;
-  /// The part of join_gain() that Objective::alike() makes.
+  /// The part of join_gain() that Objective::degree_class() makes.
   [[nodiscard]] double class_gain(const Mover& mover, BlockId block) const {
     double gain = 0;
     for (const auto [node_class, count] : mover.classes) {
-      gain += objective_->alike_rise(nodes_(node_class, block), count);
+      gain += objective_->degree_class_change(nodes_(node_class, block), count);
     }
     return gain;
   }
@@ -55,15 +57,15 @@ class BlockCounts {
     return totals_[mover.home].nodes == mover.totals.nodes;
   }
 
-  /// The graph with a unit for each block, in time that does not depend on the units.
-  [[nodiscard]] UnitGraph block_graph() const;
+  /// The graph with a supernode for each block, in time that does not depend on the supernodes.
+  [[nodiscard]] CoarseGraph block_graph() const;
 
-  /// `gain` must be that of this move.
+  /// The score is updated by `gain`, which must be leave_gain() + join_gain().
   void move(const Mover& mover, BlockId block, double gain);
 
  private:
   const Objective* objective_;
-  Ends ends_;
+  ArcKeys keys_;
   Count class_count_;
   CountMatrix edges_;
   /// By class and block.
@@ -74,16 +76,16 @@ class BlockCounts {
   double score_ = 0;
 };
 
-/// A partition of some units with its counts.
+/// A partition of some supernodes with its counts.
 struct BlockState {
-  BlockState(const Objective& objective, const UnitGraph& graph, Partition initial)
+  BlockState(const Objective& objective, const CoarseGraph& graph, Partition initial)
       : partition(std::move(initial)), counts(objective, graph, partition) {}
   BlockState(Partition initial, BlockCounts its_counts)
       : partition(std::move(initial)), counts(std::move(its_counts)) {}
 
-  void move(Count unit, const Mover& mover, BlockId block, double gain) {
+  void move(Count supernode, const Mover& mover, BlockId block, double gain) {
     counts.move(mover, block, gain);
-    partition.block_of[unit] = block;
+    partition.block_of[supernode] = block;
   }
 
   Partition partition;

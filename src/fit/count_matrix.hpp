@@ -11,8 +11,8 @@
 
 namespace topoforge {
 
-/// A matrix of counts: an array while that fits a budget, and otherwise a map of the cells that
-/// are not 0, so that memory stays linear in the graph whatever the number of blocks.
+/// A matrix of counts: an array while that fits a budget, and otherwise a map of the cells that are
+/// not 0, so that memory stays linear in the graph whatever the number of blocks.
 class CountMatrix {
  public:
   /// Dense rows are padded with zeros to a multiple of this, for SIMD.

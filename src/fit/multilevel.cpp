@@ -1,3 +1,11 @@
+// The multilevel search, after the agglomerative heuristic of Peixoto (Phys. Rev. E 89, 012804).
+// Moving single nodes gets stuck when there are few blocks, but not when there are many small ones.
+// So the search starts with too many blocks, and alternates sweeps of moves with merges until the
+// wanted number is reached or the score stops rising. Annealing then settles the borders.
+//
+// A wrong merge cannot be undone by moves. Each further cycle therefore splits the best blocks so
+// far and descends again, and is kept only if it ends with a better score.
+
 #include "fit/multilevel.hpp"
 
 #include <algorithm>
@@ -12,36 +20,38 @@
 namespace topoforge {
 namespace {
 
-/// At 1 the sweeps sample the posterior. Colder, they keep blocks that only fit noise; hotter,
-/// they melt real ones.
+/// At 1 the sweeps sample the posterior. Colder, they keep blocks that only fit noise; hotter, they
+/// melt real ones.
 constexpr double descent_temperature = 1;
-/// The shares of the blocks that a round keeps: at least, and at most even if merging loses.
+/// A round of merges keeps at least the first share of the blocks. If the merges that gain leave
+/// more than the second share, it goes on to that with merges that lose.
 constexpr double least_kept = 0.7;
 constexpr double most_kept = 0.88;
-/// A sweep's time grows with the blocks. If more than these are wanted, splits find them.
+/// A sweep's time grows with the blocks, so a search starts with no more. Splits can add to them.
 constexpr double most_first_blocks = 320;
-/// Blocks times edge ends, up to which a cycle splits finely.
+/// A cycle keeps splitting while blocks times edge ends stays below this.
 constexpr double fine_split_budget = 3e7;
 constexpr std::size_t cluster_levels = 3;
 
 /// How much work a search does. It depends on the graph's size and never on the clock.
 struct Schedule {
-  Schedule(const UnitGraph& graph, const MultilevelOptions& options) {
+  Schedule(const CoarseGraph& graph, const MultilevelOptions& options) {
     for (const Totals& totals : graph.totals) ends += totals.ends();
     // The description length seldom allows more blocks than the root of the edges.
-    double fine = std::min(std::sqrt(ends / 2), most_first_blocks);
+    double many_blocks = std::min(std::sqrt(ends / 2), most_first_blocks);
     // A small graph's first local optimum can be several per cent off, and more tries cost little.
     double usual_cycles = std::clamp(16'000 / ends, 1.0, 8.0);
     double usual_steps = 12;
     if (options.blocks) {
-      fine = std::max(2.0 * *options.blocks, std::min(fine, 8.0 * *options.blocks));
-      // Few blocks for the graph make deeper ones.
+      many_blocks = std::max(2.0 * *options.blocks, std::min(many_blocks, 8.0 * *options.blocks));
+      // With a fixed, small number of blocks the local optima are deeper, and need more work.
       usual_cycles = std::clamp(32'000 / ends, 2.0, 16.0);
       usual_steps = 40;
       first_temperature = 1.5;
     }
-    first_blocks = static_cast<BlockId>(std::clamp<double>(fine, 1, graph.size()));
-    split_blocks = static_cast<BlockId>(std::min(fine, fine_split_budget * options.effort / ends));
+    first_blocks = static_cast<BlockId>(std::clamp<double>(many_blocks, 1, graph.size()));
+    split_blocks =
+        static_cast<BlockId>(std::min(many_blocks, fine_split_budget * options.effort / ends));
     cycles = static_cast<std::size_t>(usual_cycles * options.effort);
     steps = static_cast<std::size_t>(std::max(3.0, usual_steps * std::sqrt(options.effort)));
   }
@@ -57,7 +67,7 @@ struct Schedule {
 
 class Search {
  public:
-  Search(const UnitGraph& graph, const Objective& objective, const MultilevelOptions& options)
+  Search(const CoarseGraph& graph, const Objective& objective, const MultilevelOptions& options)
       : graph_(graph),
         objective_(objective),
         options_(options),
@@ -68,7 +78,7 @@ class Search {
 
   BlockState run() {
     BlockState best = improve(grow_regions(graph_, schedule_.first_blocks, random_));
-    for (bool is_growing = is_crowded(best, schedule_.first_blocks);
+    for (bool is_growing = may_want_more_blocks(best, schedule_.first_blocks);
          cycle_ < schedule_.cycles || is_growing;) {
       Partition start = next_start(best.partition);
       const BlockId offered = start.blocks;
@@ -77,18 +87,20 @@ class Search {
       if (offered < options_.blocks.value_or(1)) continue;
       BlockState trial = improve(std::move(start));
       if (trial.counts.score() <= best.counts.score()) continue;
-      is_growing = is_crowded(trial, offered) && trial.counts.blocks() > best.counts.blocks();
+      is_growing =
+          may_want_more_blocks(trial, offered) && trial.counts.blocks() > best.counts.blocks();
       best = std::move(trial);
     }
     return best;
   }
 
  private:
-  /// Whether a search for the number of blocks kept so many that it may have wanted more.
-  [[nodiscard]] bool is_crowded(const BlockState& state, BlockId offered) const {
+  /// Whether so many of the blocks it started with survived that more might score better still.
+  [[nodiscard]] bool may_want_more_blocks(const BlockState& state, BlockId offered) const {
     return !options_.blocks && state.counts.blocks() > 0.6 * offered;
   }
 
+  /// Successive cycles try different kinds of split.
   Partition next_start(const Partition& best) {
     if (options_.blocks && cycle_ % 4 == 0) {
       const Partition halves = grow_regions(graph_, (*options_.blocks + 1) / 2, random_);
@@ -116,7 +128,7 @@ class Search {
   BlockState descend(BlockState state) {
     const BlockId fewest = options_.blocks.value_or(1);
     const double first_blocks = state.counts.blocks();
-    sweeper_.wake_all();
+    sweeper_.clear_skips();
     sweep_twice(state);
     std::optional<BlockState> best;
     while (true) {
@@ -139,7 +151,7 @@ class Search {
   }
 
   void anneal(BlockState& state) {
-    sweeper_.wake_all();
+    sweeper_.clear_skips();
     for (std::size_t left = schedule_.steps; left-- > 0;) {
       const double temperature = schedule_.first_temperature * static_cast<double>(left) /
                                  static_cast<double>(schedule_.steps);
@@ -149,7 +161,7 @@ class Search {
       sweeper_.sweep(state, temperature, random_);
     }
     if (!options_.blocks) merge_blocks(state, 1, true, random_);
-    sweeper_.wake_all();
+    sweeper_.clear_skips();
     for (std::size_t left = schedule_.steps / 3; left > 0; --left) {
       if (sweeper_.sweep(state, 0, random_) == 0) break;
     }
@@ -160,16 +172,17 @@ class Search {
     sweeper_.sweep(state, descent_temperature, random_);
   }
 
-  /// Clusters cost several sweeps to form, so they sit out two turns whenever they gain little.
+  /// Clusters cost several sweeps to form, so after a small gain the next two calls are skipped.
   void move_clusters(BlockState& state, double temperature) {
     constexpr double worthwhile_gain_per_end = 1e-3;
-    if (cluster_rest_ > 0) {
-      --cluster_rest_;
+    if (cluster_calls_to_skip_ > 0) {
+      --cluster_calls_to_skip_;
       return;
     }
     const double before = state.counts.score();
     sweep_clusters(graph_, state, temperature, cluster_levels, random_);
-    if (state.counts.score() - before < worthwhile_gain_per_end * schedule_.ends) cluster_rest_ = 2;
+    if (state.counts.score() - before < worthwhile_gain_per_end * schedule_.ends)
+      cluster_calls_to_skip_ = 2;
   }
 
   void report(double share_of_cycle) const {
@@ -179,7 +192,7 @@ class Search {
                       ticks * (std::max(cycle_, schedule_.cycles) + 1));
   }
 
-  const UnitGraph& graph_;
+  const CoarseGraph& graph_;
   const Objective& objective_;
   const MultilevelOptions& options_;
   Schedule schedule_;
@@ -187,12 +200,12 @@ class Search {
   Groups<Count> trees_;
   Sweeper sweeper_;
   std::size_t cycle_ = 0;
-  std::size_t cluster_rest_ = 0;
+  std::size_t cluster_calls_to_skip_ = 0;
 };
 
 }  // namespace
 
-BlockState multilevel_search(const UnitGraph& graph, const Objective& objective,
+BlockState multilevel_search(const CoarseGraph& graph, const Objective& objective,
                              const MultilevelOptions& options) {
   return Search(graph, objective, options).run();
 }

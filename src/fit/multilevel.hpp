@@ -8,7 +8,7 @@
 namespace topoforge {
 
 struct MultilevelOptions {
-  /// Exactly this many blocks, or else as many as score best. At most the number of units.
+  /// Exactly this many blocks, or else as many as score best. At most the number of supernodes.
   std::optional<BlockId> blocks;
   /// Scales the work.
   double effort = 1;
@@ -16,9 +16,9 @@ struct MultilevelOptions {
   Progress progress;
 };
 
-/// Searches by merges, splits and annealed moves; docs/methods.md describes how. The units must
-/// be ordered as group_twins() leaves them.
-BlockState multilevel_search(const UnitGraph& graph, const Objective& objective,
+/// Searches by merges, splits and annealed moves; docs/methods.md describes how. The supernodes
+/// must be ordered as group_twins() leaves them.
+BlockState multilevel_search(const CoarseGraph& graph, const Objective& objective,
                              const MultilevelOptions& options);
 
 }  // namespace topoforge

@@ -1,3 +1,7 @@
+// The entry to fitting. Twins are contracted first, which shrinks a graph with many leaves and
+// loses nothing. Independent searches then run in parallel, each from its own seed, and the best is
+// kept.
+
 #include "topoforge/fit.hpp"
 
 #include <fmt/format.h>
@@ -33,7 +37,8 @@ std::size_t default_restarts(const EdgeList& graph, const SearchOptions& options
   return std::clamp<std::size_t>(200'000 / graph.edges.size(), 1, as_in_the_paper);
 }
 
-/// Parting twins gains no likelihood, so where the groups are too few, any nodes may make up more.
+/// Splits single nodes off their twins until there are enough supernodes to fill the wanted blocks.
+/// Separating twins does not change the best likelihood, so it does not matter which.
 void split_off_nodes(Partition& twins, BlockId least_groups) {
   std::vector<bool> has_member(twins.blocks);
   for (BlockId& group : twins.block_of) {
@@ -62,10 +67,11 @@ Partition find_partition(const EdgeList& graph, const SearchOptions& options) {
   const Objective objective(options.blocks ? Criterion::likelihood : Criterion::description_length,
                             options.kind, graph.directed, graph.node_count, graph.edges.size());
   const bool is_multilevel = options.method == SearchMethod::multilevel;
-  UnitGraph units = unit_graph_of(graph, objective.has_degree_classes());
-  Partition twins = is_multilevel ? group_twins(units) : Partition::singletons(units.size());
+  CoarseGraph supernodes = coarse_graph_of(graph, objective.has_degree_classes());
+  Partition twins =
+      is_multilevel ? group_twins(supernodes) : Partition::singletons(supernodes.size());
   split_off_nodes(twins, options.blocks.value_or(1));
-  units = contract(units, twins);
+  supernodes = contract(supernodes, twins);
 
   const std::size_t restarts =
       options.restarts > 0 ? options.restarts : default_restarts(graph, options);
@@ -73,9 +79,9 @@ Partition find_partition(const EdgeList& graph, const SearchOptions& options) {
   ProgressCounter counter(restarts > 1 ? options.progress : silent, restarts);
   const auto search = [&](std::size_t restart) {
     const Seed seed = derive_seed(options.seed, restart);
-    if (!is_multilevel) return kernighan_lin_search(units, objective, *options.blocks, seed);
+    if (!is_multilevel) return kernighan_lin_search(supernodes, objective, *options.blocks, seed);
     return multilevel_search(
-        units, objective,
+        supernodes, objective,
         {options.blocks, options.effort, seed, restarts > 1 ? silent : options.progress});
   };
   std::optional<BlockState> best;

@@ -1,3 +1,8 @@
+// Counting integer partitions. Exact counts come from the recurrence that allows one more size of
+// part at a time, which is quadratic in the total. For large totals, Szekeres's formula gives q(m,
+// n) = f(u) exp(sqrt(m) g(u)) / m with u = n / sqrt(m). As f and g depend on u alone, they are
+// tabulated once and interpolated.
+
 #include "model/integer_partitions.hpp"
 
 #include <algorithm>
@@ -33,6 +38,7 @@ double debye_integral(double v) {
   return integral;
 }
 
+/// ln(n! (n - 1)!), the divisor of the leading term of q for n parts.
 double log_orderings(Count parts) {
   return 2 * log_factorial(parts) - std::log(parts);
 }
@@ -67,12 +73,12 @@ LogPartitions::LogPartitions()
     }
     const double tail = std::exp(-v);
     const double factor = v / (std::numbers::pi * u * std::sqrt(8 * (1 - (1 + u * u / 2) * tail)));
-    shapes_.push_back({std::log(factor), 2 * v / u - u * std::log1p(-tail)});
+    szekeres_.push_back({std::log(factor), 2 * v / u - u * std::log1p(-tail)});
   }
 }
 
 /// For few parts, q is close to a polynomial in the total. These are its two leading terms.
-double LogPartitions::into_few(double total, Count parts) const {
+double LogPartitions::into_few_parts(double total, Count parts) const {
   const double count = parts;
   const double shifted = total + count * (count + 1) / 4;
   const double spread = count * (count + 1) * (2 * count + 1) / 72;
@@ -84,11 +90,11 @@ double LogPartitions::operator()(Count total, Count parts, double log_total) con
   if (total < small_totals) return small_[total * small_totals + std::min(parts, total)];
   const double root = std::sqrt(total);
   const double u = std::min(parts / root, greatest_u);
-  if (u < least_u) return into_few(total, parts);
+  if (u < least_u) return into_few_parts(total, parts);
   const double place = (u - least_u) * steps_per_u;
   const auto below = static_cast<std::size_t>(place);
   const auto at = [&](std::size_t step) {
-    return shapes_[step].log_factor + root * shapes_[step].exponent;
+    return szekeres_[step].log_factor + root * szekeres_[step].exponent;
   };
   return at(below) + (place - static_cast<double>(below)) * (at(below + 1) - at(below)) - log_total;
 }

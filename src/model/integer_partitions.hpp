@@ -28,18 +28,18 @@ class LogPartitions {
   [[nodiscard]] double operator()(Count total, Count parts, double log_total) const;
 
  private:
-  struct Shape {
+  struct SzekeresTerms {
     double log_factor;
     double exponent;
   };
 
-  [[nodiscard]] double into_few(double total, Count parts) const;
+  [[nodiscard]] double into_few_parts(double total, Count parts) const;
 
   std::vector<float> small_;
   /// ln(n! (n - 1)!) for the first n.
   std::vector<double> orderings_;
   /// Szekeres's ln f(u) and g(u) at evenly spaced u = parts / sqrt(total).
-  std::vector<Shape> shapes_;
+  std::vector<SzekeresTerms> szekeres_;
 };
 
 /// ln(n!), safe on any thread.

@@ -1,3 +1,7 @@
+// Both criteria are built from one function of a count: m ln m for the likelihood, and ln m! for
+// the description length. A search evaluates it many millions of times, so small counts come from a
+// table, and large ones from Stirling's series.
+
 #include "model/objective.hpp"
 
 #include <algorithm>
@@ -37,7 +41,7 @@ double Objective::beyond_table(Count value) const {
   return (value + 0.5) * log - value + half_log_two_pi + 1 / (12.0 * value);  // Stirling
 }
 
-double Objective::rise_beyond_table(Count value, Count more) const {
+double Objective::change_beyond_table(Count value, Count more) const {
   if (more == 0) return 0;
   if (more > value / 1024) return between(value + more) - between(value);
   // The slope in the middle, and the first term of its curvature. This takes one logarithm for

@@ -19,15 +19,15 @@ enum class Criterion {
 /// The score that a search maximises, in nats and up to a constant. Both criteria have one shape:
 ///
 ///     sum of between() over pairs of blocks + sum of within() and block() over blocks
-///       + sum of alike() over each block's classes of nodes + prior(number of blocks)
+///       + sum of degree_class() over each block's classes of nodes + prior(number of blocks)
 class Objective {
  public:
   Objective(Criterion criterion, ModelKind kind, bool directed, std::size_t nodes,
             std::size_t edges);
 
   [[nodiscard]] Criterion criterion() const { return criterion_; }
-  /// Whether alike() counts nodes by their degree: if directed, once by out-degree and once by
-  /// in-degree, whose priors are independent. Otherwise all nodes are of one class.
+  /// Whether degree_class() counts nodes by their degree: if directed, once by out-degree and once
+  /// by in-degree, whose priors are independent. Otherwise all nodes are of one class.
   [[nodiscard]] bool has_degree_classes() const { return partitions_.has_value(); }
 
   /// For the edges between two blocks: m ln m, or ln m!.
@@ -35,11 +35,11 @@ class Objective {
     return edges < table_.size() ? table_[edges] : beyond_table(edges);
   }
   /// between(edges + more) - between(edges).
-  [[nodiscard]] double rise(Count edges, Count more) const {
+  [[nodiscard]] double between_change(Count edges, Count more) const {
     if (edges + more < table_.size()) return table_[edges + more] - table_[edges];
-    return rise_beyond_table(edges, more);
+    return change_beyond_table(edges, more);
   }
-  /// But for a constant, between() grows by about ln(m + slope_offset()) an edge.
+  /// One more edge adds about ln(m + slope_offset()) to between(), plus a constant.
   [[nodiscard]] float slope_offset() const {
     return criterion_ == Criterion::likelihood ? 0 : 0.5F;
   }
@@ -51,10 +51,10 @@ class Objective {
     return between(ends / 2) + ends * (std::numbers::ln2 / 2);
   }
 
-  [[nodiscard]] double within_rise(Count ends, Count more) const {
-    if (directed_) return rise(ends, more);
-    if (criterion_ == Criterion::likelihood) return rise(ends, more) / 2;
-    return rise(ends / 2, more / 2) + more * (std::numbers::ln2 / 2);
+  [[nodiscard]] double within_change(Count ends, Count more) const {
+    if (directed_) return between_change(ends, more);
+    if (criterion_ == Criterion::likelihood) return between_change(ends, more) / 2;
+    return between_change(ends / 2, more / 2) + more * (std::numbers::ln2 / 2);
   }
 
   [[nodiscard]] double block(const Totals& totals) const {
@@ -64,33 +64,35 @@ class Objective {
   [[nodiscard]] double block_weight(const Totals& totals) const {
     if (kind_ == ModelKind::sbm) return -totals.ends() * log_of(totals.nodes);
     // Each degree prior has an ln n!, of which the prior of the partition cancels one.
-    const double second_prior = directed_ ? alike(totals.nodes) : 0;
+    const double second_prior = directed_ ? degree_class(totals.nodes) : 0;
     return -between(totals.out) - between(totals.in) - second_prior;
   }
   /// What `more` adds to the block_weight() of `totals`.
-  [[nodiscard]] double weight_rise(const Totals& totals, const Totals& more) const {
+  [[nodiscard]] double weight_change(const Totals& totals, const Totals& more) const {
     if (kind_ == ModelKind::sbm) return block_weight(totals + more) - block_weight(totals);
-    const double outward = -rise(totals.out, more.out);
+    const double outward = -between_change(totals.out, more.out);
     if (!directed_) return outward;
-    return outward - rise(totals.in, more.in) - alike_rise(totals.nodes, more.nodes);
+    return outward - between_change(totals.in, more.in) -
+           degree_class_change(totals.nodes, more.nodes);
   }
-  /// The part of block() that is -ln q. It is approximate, smooth, and dear to compute.
+  /// The part of block() that is -ln q (see integer_partitions.hpp). Approximate and slow.
   [[nodiscard]] double degree_prior(const Totals& totals) const;
 
   /// For the nodes of one class in one block.
-  [[nodiscard]] double alike(Count nodes) const {
+  [[nodiscard]] double degree_class(Count nodes) const {
     return criterion_ == Criterion::likelihood ? 0 : between(nodes);
   }
 
-  [[nodiscard]] double alike_rise(Count nodes, Count more) const {
-    return criterion_ == Criterion::likelihood ? 0 : rise(nodes, more);
+  [[nodiscard]] double degree_class_change(Count nodes, Count more) const {
+    return criterion_ == Criterion::likelihood ? 0 : between_change(nodes, more);
   }
 
+  /// The cost of stating the partition and the block matrix. 0 for the likelihood.
   [[nodiscard]] double prior(std::size_t blocks) const;
 
  private:
   [[nodiscard]] double beyond_table(Count value) const;
-  [[nodiscard]] double rise_beyond_table(Count value, Count more) const;
+  [[nodiscard]] double change_beyond_table(Count value, Count more) const;
   [[nodiscard]] double log_of(Count value) const {
     return value < logs_.size() ? logs_[value] : std::log(value);
   }
@@ -100,6 +102,7 @@ class Objective {
   bool directed_;
   double nodes_;
   double edges_;
+  /// between() of small counts.
   std::vector<double> table_;
   /// With 0 for ln 0, since it only ever multiplies 0.
   std::vector<double> logs_;

@@ -15,7 +15,7 @@ double score_of(const Model& model, const Objective& objective) {
   }
   for (const Totals& totals : model.block_totals()) {
     score += objective.block(totals);
-    if (!objective.has_degree_classes()) score += objective.alike(totals.nodes);
+    if (!objective.has_degree_classes()) score += objective.degree_class(totals.nodes);
   }
   if (!objective.has_degree_classes()) return score;
   for (const auto runs : model.runs_by_block()) {
@@ -24,7 +24,7 @@ double score_of(const Model& model, const Objective& objective) {
       nodes_by_degree[{0, out}] += nodes;
       if (model.directed) nodes_by_degree[{1, in}] += nodes;
     }
-    for (const auto& [degree, nodes] : nodes_by_degree) score += objective.alike(nodes);
+    for (const auto& [degree, nodes] : nodes_by_degree) score += objective.degree_class(nodes);
   }
   return score;
 }

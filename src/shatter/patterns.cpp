@@ -1,3 +1,6 @@
+// The nine patterns that Appel et al. found at the shattering point. The paper gives no margins, so
+// those here are ours; docs/shatter.md lists them.
+
 #include "topoforge/shatter.hpp"
 
 #include <fmt/format.h>

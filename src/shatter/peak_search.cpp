@@ -1,3 +1,8 @@
+// Finds the peak of a noisy curve with few measurements, each of which is a search of a graph. A
+// forward pass with an adaptive step covers the whole range coarsely, and a backward pass makes
+// sure that the peak does not lie before the start. Intervals that are high enough to hide the peak
+// are then bisected until they are narrow.
+
 #include "shatter/peak_search.hpp"
 
 #include <algorithm>
@@ -9,13 +14,17 @@ namespace {
 
 using Measure = std::function<double(std::size_t)>;
 
-// As divisors of a number of edges:
-constexpr std::size_t paper_step = 200;  // The paper's epsilon of 0.005, of all edges.
-constexpr std::size_t finest_step = 16;  // The bounds on a step, of the edges so far.
+/// The first step is all edges over this, which is the paper's epsilon of 0.005.
+constexpr std::size_t paper_step = 200;
+/// A step is at least the edges so far over the first of these, and at most over the second, or
+/// over the third once the curve is far below its peak.
+constexpr std::size_t finest_step = 16;
 constexpr std::size_t cautious_step = 10;
 constexpr std::size_t coarsest_step = 3;
-constexpr std::size_t near_resolution = 50;   // The widest interval left among high stages,
-constexpr std::size_t peak_resolution = 500;  // and beside the highest.
+/// High intervals are bisected down to their edges over the first of these, and the two beside the
+/// peak down to their edges over the second.
+constexpr std::size_t near_resolution = 50;
+constexpr std::size_t peak_resolution = 500;
 
 /// A stage with this share of the highest diameter may lie next to a higher one.
 constexpr double near_peak = 0.8;

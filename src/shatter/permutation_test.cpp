@@ -1,3 +1,8 @@
+// Tests whether two graphs shatter alike. If they do, it does not matter which runs came from which
+// graph, so shuffling the runs between them shows how large a difference chance makes. Each shuffle
+// records its largest standardised difference over all measures. Judging every measure against
+// those corrects for testing several, however they are correlated (Westfall and Young's max-T).
+
 #include "topoforge/shatter.hpp"
 
 #include <algorithm>
@@ -15,8 +20,8 @@ struct Column {
   std::vector<double> values;
   Moments all;
 
-  /// The first `count` runs in `order` against all. No permutation changes its divisor, so it
-  /// ranks permutations as the t statistic does.
+  /// How far the first `count` runs in `order` lie from the mean of all, in standard deviations of
+  /// all. This ranks permutations as the t statistic does, and is cheaper.
   [[nodiscard]] double statistic(std::span<const std::size_t> order, std::size_t count) const {
     double sum = 0;
     for (const std::size_t run : order.first(count)) sum += values[run] - all.mean();

@@ -1,3 +1,5 @@
+// The table of what is reported about a shattering point.
+
 #include <algorithm>
 
 #include "topoforge/shatter.hpp"

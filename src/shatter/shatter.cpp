@@ -1,3 +1,9 @@
+// ShatterPlots (Appel et al., SDM 2009). As a graph's edges are inserted in random order, small
+// components grow and join into one that is long and thin, and later edges add shortcuts to it. The
+// effective diameter thus peaks at the percolation threshold, and what the graph looks like there
+// tells kinds of graph apart. A run shuffles the edges once and searches its prefixes, the stages,
+// for that peak.
+
 #include "topoforge/shatter.hpp"
 
 #include <cmath>
@@ -20,7 +26,7 @@ constexpr std::size_t most_nodes_for_exact = 1024;
 /// Near the peak paths are long and sources rarely arrive together, so each costs a whole search.
 /// With this many, a stage's error is a small part of the spread between runs.
 constexpr std::size_t sources_per_component = 64;
-/// How far a peak must rise above the whole graph's diameter not to be an estimate's noise.
+/// An estimated peak must be this many times the whole graph's diameter, or it may be noise.
 constexpr double least_prominence = 1.05;
 
 Stage measure_stage(const Stages& stages, std::size_t edges, DistanceOptions distances) {

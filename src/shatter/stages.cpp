@@ -1,3 +1,7 @@
+// Builds the graph of any prefix of a shuffled edge list. Each node's arcs are stored in the order
+// of insertion, so a stage needs only the start of each list. One breadth-first search numbers the
+// stage's nodes, writes their lists and finds the components.
+
 #include "shatter/stages.hpp"
 
 #include <numeric>
@@ -21,7 +25,6 @@ Stages::Stages(const EdgeList& simple, Seed seed)
   }
 }
 
-// One search both numbers the nodes and writes their lists.
 StageGraph Stages::graph(std::size_t count) const {
   constexpr std::size_t lookahead = 4;
   Buffer<NodeId> roots(arcs_.size() + 1);  // The branch-free appends write one ahead.

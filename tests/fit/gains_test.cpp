@@ -9,7 +9,7 @@
 namespace topoforge::test {
 namespace {
 
-/// Runs `body(objective, units)` on a random multigraph in each of the eight variants.
+/// Runs `body(objective, supernodes)` on a random multigraph in each of the eight variants.
 template <class Body>
 void for_each_variant(NodeId nodes, std::size_t edges, Random& random, const Body& body) {
   for (const bool directed : {false, true}) {
@@ -17,7 +17,7 @@ void for_each_variant(NodeId nodes, std::size_t edges, Random& random, const Bod
     for (const Criterion criterion : {Criterion::likelihood, Criterion::description_length}) {
       for (const ModelKind kind : {ModelKind::sbm, ModelKind::dcbm}) {
         const Objective objective(criterion, kind, directed, nodes, edges);
-        body(objective, unit_graph_of(graph, objective.has_degree_classes()));
+        body(objective, coarse_graph_of(graph, objective.has_degree_classes()));
       }
     }
   }
@@ -27,18 +27,18 @@ void for_each_variant(NodeId nodes, std::size_t edges, Random& random, const Bod
 
 TEST_CASE("a move's gain equals the difference of recomputed scores") {
   Random random(1);
-  for_each_variant(60, 400, random, [&](const Objective& objective, const UnitGraph& nodes) {
-    // Units of several nodes have inner edges and mixed degree classes.
+  for_each_variant(60, 400, random, [&](const Objective& objective, const CoarseGraph& nodes) {
+    // Supernodes of several nodes have inner edges and mixed degree classes.
     const Partition clusters = random_partition(nodes.size(), 40, random);
-    const UnitGraph units = contract(nodes, clusters);
-    BlockState state(objective, units, random_partition(units.size(), 5, random));
-    TallySheet sheet;
+    const CoarseGraph supernodes = contract(nodes, clusters);
+    BlockState state(objective, supernodes, random_partition(supernodes.size(), 5, random));
+    SparseAccumulator accumulator;
     for (int round = 0; round < 200; ++round) {
-      const Count unit = random.below(units.size());
+      const Count supernode = random.below(supernodes.size());
       const BlockId block = random.below(state.partition.blocks);
-      const Mover mover = mover_of(units, state.partition, unit, sheet);
+      const Mover mover = mover_of(supernodes, state.partition, supernode, accumulator);
       if (block == mover.home || state.counts.would_empty(mover)) continue;
-      state.move(unit, mover, block,
+      state.move(supernode, mover, block,
                  state.counts.leave_gain(mover) + state.counts.join_gain(mover, block));
       const BlockCounts recomputed(objective, nodes, clusters.merged_by(state.partition));
       REQUIRE(state.counts.score() == Approx(recomputed.score()).epsilon(1e-10));
@@ -50,22 +50,22 @@ TEST_CASE("every kind of step keeps the score true, and at temperature 0 never l
   Random random(2);
   // With 2,000 blocks the matrix is a map, and with 12 an array.
   for (const BlockId blocks : {12, 2000}) {
-    for_each_variant(4000, 5000, random, [&](const Objective& objective, const UnitGraph& nodes) {
-      const UnitGraph units = contract(nodes, group_twins(nodes));
-      BlockState state(objective, units, random_partition(units.size(), blocks, random));
+    for_each_variant(4000, 5000, random, [&](const Objective& objective, const CoarseGraph& nodes) {
+      const CoarseGraph supernodes = contract(nodes, group_twins(nodes));
+      BlockState state(objective, supernodes, random_partition(supernodes.size(), blocks, random));
       CHECK(state.counts.edges().is_dense() == (blocks == 12));
-      Sweeper sweeper(units, Candidates::all);
-      const auto trees = find_hanging_trees(units);
+      Sweeper sweeper(supernodes, Candidates::all);
+      const auto trees = find_hanging_trees(supernodes);
       const auto check = [&](double at_least) {
         CHECK(state.counts.score() >= at_least);
         CHECK(state.counts.score() ==
-              Approx(BlockCounts(objective, units, state.partition).score()).epsilon(1e-9));
+              Approx(BlockCounts(objective, supernodes, state.partition).score()).epsilon(1e-9));
         return state.counts.score();
       };
       double score = check(state.counts.score());
-      sweep_trees(units, trees, state, 0, random);
+      sweep_trees(supernodes, trees, state, 0, random);
       score = check(score - 1e-6);
-      sweep_clusters(units, state, 0, 3, random);
+      sweep_clusters(supernodes, state, 0, 3, random);
       score = check(score);
       CHECK(sweeper.sweep(state, 0, random) > 0);
       check(score);
@@ -110,16 +110,16 @@ TEST_CASE("screening finds the block that exact logarithms would, on every instr
   }
 }
 
-TEST_CASE("a rise beyond the table equals the sum of its single steps") {
+TEST_CASE("a change beyond the table equals the sum of its single steps") {
   const Objective likelihood(Criterion::likelihood, ModelKind::dcbm, false, 10, 10);
   const Objective length(Criterion::description_length, ModelKind::dcbm, false, 10, 10);
   for (const Count edges : {300'000U, 4'000'000'000U}) {
     for (const Count more : {0U, 1U, 2U, 290U, 5000U}) {
       double log_product = 0;
       for (Count step = 1; step <= more; ++step) log_product += std::log(edges + step);
-      CHECK(length.rise(edges, more) == Approx(log_product).epsilon(1e-12));
+      CHECK(length.between_change(edges, more) == Approx(log_product).epsilon(1e-12));
       const double rise = more * std::log(edges + more) + edges * std::log1p(1.0 * more / edges);
-      CHECK(likelihood.rise(edges, more) == Approx(rise).epsilon(1e-12));
+      CHECK(likelihood.between_change(edges, more) == Approx(rise).epsilon(1e-12));
     }
   }
 }

@@ -1,3 +1,8 @@
+// Moves of small clusters. The members of a clique hold each other in their block, though all would
+// gain by leaving together. As in the refinement of the Leiden algorithm (Traag, Waltman and van
+// Eck, Sci. Rep. 9, 5233), clusters are formed inside blocks, so contracting them keeps the
+// partition and its score, and an ordinary sweep of the coarser graph moves them whole.
+
 #include "fit/moves/cluster_moves.hpp"
 
 #include <algorithm>
@@ -9,73 +14,75 @@
 namespace topoforge {
 namespace {
 
-/// One round of local moving within blocks: each unit that is still alone joins the cluster that
-/// it is most tied to for that cluster's size. Threads may work on different blocks at once.
+/// One round of local moving within blocks: each supernode that is still alone joins the cluster
+/// that has most edges to it for the cluster's volume. Threads may work on different blocks at
+/// once.
 class Clustering {
  public:
-  Clustering(const UnitGraph& graph, const Partition& blocks)
-      : graph_(graph), units_(graph.size()) {
-    for (Count unit = 0; unit < graph.size(); ++unit) {
-      units_[unit] = {blocks.block_of[unit], unit, static_cast<float>(graph.totals[unit].ends()),
-                      0};
+  Clustering(const CoarseGraph& graph, const Partition& blocks)
+      : graph_(graph), supernodes_(graph.size()) {
+    for (Count supernode = 0; supernode < graph.size(); ++supernode) {
+      supernodes_[supernode] = {blocks.block_of[supernode], supernode,
+                                static_cast<float>(graph.totals[supernode].ends()), 0};
     }
   }
 
-  /// Visits the units of one block in the order given.
+  /// Visits the supernodes of one block in the order given.
   void visit_all(std::span<const Count> members, Random& random) {
     std::vector<Count> near;
     for (std::size_t place = 0; place < members.size(); ++place) {
-      if (graph_.outgrows_cache()) prefetch_walk(graph_, members, place, units_.data());
+      if (graph_.outgrows_cache()) prefetch_walk(graph_, members, place, supernodes_.data());
       visit(members[place], near, random);
     }
   }
 
   [[nodiscard]] Partition partition() const {
-    std::vector<Count> labels(units_.size());
-    std::ranges::transform(units_, labels.begin(), &Unit::cluster);
+    std::vector<Count> labels(supernodes_.size());
+    std::ranges::transform(supernodes_, labels.begin(), &Entry::cluster);
     return Partition::from_labels(std::move(labels));
   }
 
  private:
-  /// All in one cache line. A cluster is numbered by its first unit, which holds its figures.
-  struct Unit {
+  /// All in one cache line. A cluster is numbered by its first supernode, which holds its figures.
+  struct Entry {
     BlockId block;
     Count cluster;
-    /// Negated once another unit has joined it.
+    /// The cluster's edge ends. The sign is a flag: it is negative once another supernode has
+    /// joined.
     float volume;
-    /// The edges to it from the unit that is being visited.
-    Count tie;
+    /// The edges to it from the supernode that is being visited.
+    Count shared_edges;
   };
 
-  void visit(Count unit, std::vector<Count>& near, Random& random) {
-    Unit& own = units_[unit];
+  void visit(Count supernode, std::vector<Count>& near, Random& random) {
+    Entry& own = supernodes_[supernode];
     if (own.volume < 0) return;
     near.clear();
-    for (const auto [end, count] : graph_.arcs[unit]) {
-      const Unit& other = units_[graph_.ends.owner(end)];
+    for (const auto [key, count] : graph_.arcs[supernode]) {
+      const Entry& other = supernodes_[graph_.keys.neighbour(key)];
       if (other.block != own.block) continue;
       near.push_back(other.cluster);
-      units_[other.cluster].tie += count;
+      supernodes_[other.cluster].shared_edges += count;
     }
-    double best_tie = 0;
-    Count best = unit;
+    double best_affinity = 0;
+    Count best = supernode;
     for (const Count number : near) {
-      Unit& cluster = units_[number];
-      const double tie = cluster.tie * (1 + random.unit()) / std::abs(cluster.volume);
-      cluster.tie = 0;
-      best = tie > best_tie ? number : best;
-      best_tie = std::max(best_tie, tie);
+      Entry& cluster = supernodes_[number];
+      const double affinity = cluster.shared_edges * (1 + random.unit()) / std::abs(cluster.volume);
+      cluster.shared_edges = 0;
+      best = affinity > best_affinity ? number : best;
+      best_affinity = std::max(best_affinity, affinity);
     }
-    if (best == unit) return;
+    if (best == supernode) return;
     own.cluster = best;
-    units_[best].volume = -(std::abs(units_[best].volume) + own.volume);
+    supernodes_[best].volume = -(std::abs(supernodes_[best].volume) + own.volume);
   }
 
-  const UnitGraph& graph_;
-  Buffer<Unit> units_;
+  const CoarseGraph& graph_;
+  Buffer<Entry> supernodes_;
 };
 
-Partition cluster_within_blocks(const UnitGraph& graph, const Partition& blocks, Random& random) {
+Partition cluster_within_blocks(const CoarseGraph& graph, const Partition& blocks, Random& random) {
   Groups<Count> members = group_indices(blocks.block_of, blocks.blocks);
   Clustering clustering(graph, blocks);
 
@@ -94,19 +101,19 @@ Partition cluster_within_blocks(const UnitGraph& graph, const Partition& blocks,
 
 }  // namespace
 
-void sweep_clusters(const UnitGraph& graph, BlockState& state, double temperature,
+void sweep_clusters(const CoarseGraph& graph, BlockState& state, double temperature,
                     std::size_t levels, Random& random) {
   if (state.partition.blocks < 2) return;
-  // Only the coarsest graph so far is kept, with the cluster that each unit has ended up in.
-  std::optional<UnitGraph> coarse;
+  // Only the coarsest graph so far is kept, with the cluster that each supernode has ended up in.
+  std::optional<CoarseGraph> coarse;
   Partition cluster_of = Partition::singletons(graph.size());
   for (std::size_t level = 0; level < levels; ++level) {
-    const UnitGraph& fine = coarse ? *coarse : graph;
+    const CoarseGraph& fine = coarse ? *coarse : graph;
     const Partition clusters = cluster_within_blocks(fine, state.partition, random);
     if (10 * std::size_t{clusters.blocks} > 9 * std::size_t{fine.size()}) break;
     std::vector<BlockId> block_of(clusters.blocks);
-    for (Count unit = 0; unit < fine.size(); ++unit) {
-      block_of[clusters.block_of[unit]] = state.partition.block_of[unit];
+    for (Count supernode = 0; supernode < fine.size(); ++supernode) {
+      block_of[clusters.block_of[supernode]] = state.partition.block_of[supernode];
     }
     state.partition.block_of = std::move(block_of);
     cluster_of = cluster_of.merged_by(clusters);

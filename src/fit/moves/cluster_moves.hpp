@@ -5,10 +5,10 @@
 
 namespace topoforge {
 
-/// Groups each block's units into small connected clusters and sweeps those, then clusters of
-/// clusters, and so on for `levels` levels. This frees units that are each held in place by
+/// Groups each block's supernodes into small connected clusters and sweeps those, then clusters of
+/// clusters, and so on for `levels` levels. This frees supernodes that are each held in place by
 /// neighbours that would follow them, as in a clique.
-void sweep_clusters(const UnitGraph& graph, BlockState& state, double temperature,
+void sweep_clusters(const CoarseGraph& graph, BlockState& state, double temperature,
                     std::size_t levels, Random& random);
 
 }  // namespace topoforge

@@ -1,3 +1,7 @@
+// Greedy merging of blocks. In the graph that has a supernode for each block, a merge is an
+// ordinary move, and so needs no formulas of its own. Each block finds its best partner in
+// parallel, and the merges are then made from a priority queue whose gains are refreshed lazily.
+
 #include "fit/moves/merges.hpp"
 
 #include <queue>
@@ -18,10 +22,9 @@ struct Merge {
   auto operator<=>(const Merge&) const = default;
 };
 
-/// Merging is moving a unit of the graph of blocks, so it needs no arithmetic of its own.
-Merge best_merge(const UnitGraph& blocks, const BlockState& state, BlockId block, TallySheet& sheet,
-                 Random random) {
-  const Mover mover = mover_of(blocks, state.partition, block, sheet);
+Merge best_merge(const CoarseGraph& blocks, const BlockState& state, BlockId block,
+                 SparseAccumulator& accumulator, Random random) {
+  const Mover mover = mover_of(blocks, state.partition, block, accumulator);
   std::vector<BlockId> partners;
   if (blocks.size() <= most_partners) {
     partners = state.partition.block_of;
@@ -48,25 +51,25 @@ Merge best_merge(const UnitGraph& blocks, const BlockState& state, BlockId block
 
 void merge_blocks(BlockState& state, BlockId fewest, bool only_if_better, Random& random) {
   const Objective& objective = state.counts.objective();
-  const UnitGraph blocks = state.counts.block_graph();
+  const CoarseGraph blocks = state.counts.block_graph();
   BlockState merging(Partition::singletons(blocks.size()), std::move(state.counts));
   std::vector<Merge> merges(blocks.size());
-  std::vector<TallySheet> sheets(thread_count());
+  std::vector<SparseAccumulator> accumulators(thread_count());
   const Seed seed = random();
   parallel_chunks(merges.size(), 16, [&](std::size_t begin, std::size_t end) {
     for (auto block = static_cast<BlockId>(begin); block < end; ++block) {
-      merges[block] = best_merge(blocks, merging, block, sheets[thread_index()],
+      merges[block] = best_merge(blocks, merging, block, accumulators[thread_index()],
                                  Random(derive_seed(seed, block)));
     }
   });
 
   // Earlier merges change what later ones gain, so each is weighed again when its turn comes.
   std::priority_queue<Merge> queue({}, std::move(merges));
-  TallySheet& sheet = sheets.front();
+  SparseAccumulator& accumulator = accumulators.front();
   for (BlockId left = blocks.size(); left > fewest && !queue.empty();) {
     const Merge merge = queue.top();
     queue.pop();
-    const Mover mover = mover_of(blocks, merging.partition, merge.block, sheet);
+    const Mover mover = mover_of(blocks, merging.partition, merge.block, accumulator);
     const BlockId partner = merging.partition.block_of[merge.partner];
     if (!merging.counts.would_empty(mover) || partner == mover.home) continue;
     const double gain = merging.counts.leave_gain(mover) + merging.counts.join_gain(mover, partner);

@@ -1,3 +1,8 @@
+// Scores one mover against all blocks at once. An edge added to a cell of the block matrix that
+// holds m edges gains about ln m, so the score of each block is a sum of logarithms of matrix rows,
+// which suits SIMD. The logarithms are approximate. That is safe, because the winner is only a
+// candidate, whose exact gain decides the move.
+//
 // Highway compiles this file once for each instruction set, by including it again.
 
 #include "fit/moves/screening.hpp"
@@ -30,16 +35,17 @@ HWY_INLINE Vector load_counts(const Count* counts) {
   return simd::ConvertTo(Floats(), simd::BitCast(Integers(), loaded));
 }
 
-/// ln x within 0.0006. The bits of a float, read as an integer, are its logarithm but for a bow
-/// between the powers of two, which a cubic in the mantissa supplies.
+/// ln x within 0.0006. Read as an integer, a float's bits are a linear interpolation of its
+/// logarithm between the powers of two. A cubic in the mantissa corrects that.
 HWY_INLINE Vector quick_log(Vector value) {
   const auto bits = simd::BitCast(Integers(), value);
   const auto coarse = simd::ConvertTo(Floats(), simd::Sub(bits, simd::Set(Integers(), 127 << 23)));
   const auto fraction = simd::ConvertTo(Floats(), simd::And(bits, simd::Set(Integers(), 0x7fffff)));
-  const Vector bow = simd::Mul(fraction, simd::Sub(constant(0x1p23F), fraction));
+  const Vector parabola = simd::Mul(fraction, simd::Sub(constant(0x1p23F), fraction));
   const Vector height =
       simd::Sub(constant(0.29310F * 0x1p-46F), simd::Mul(fraction, constant(0.11035F * 0x1p-69F)));
-  return simd::Add(simd::Mul(coarse, constant(0.69314718F * 0x1p-23F)), simd::Mul(bow, height));
+  return simd::Add(simd::Mul(coarse, constant(0.69314718F * 0x1p-23F)),
+                   simd::Mul(parabola, height));
 }
 
 HWY_INLINE Vector score_at(const Screening& screening, std::size_t first) {

@@ -6,7 +6,7 @@
 
 namespace topoforge {
 
-/// A mover's edges to one end, with that end's row of the block matrix.
+/// A mover's edges to one block in one direction, with that row of the block matrix.
 struct ScreenedLink {
   const Count* row;
   float count;

@@ -11,39 +11,41 @@
 
 namespace topoforge {
 
-/// A smaller gain is rounding, and taking it could go round in circles.
+/// A smaller gain may be a rounding error, and accepting it could undo and redo moves for ever.
 inline constexpr double least_gain = 1e-7;
 
-/// How a unit finds the block that it might move to.
+/// How a supernode finds the block that it might move to.
 enum class Candidates {
   all,     ///< Every block, while there are few enough to screen; otherwise as `nearby`.
   nearby,  ///< The blocks of some of its neighbours and of their neighbours.
 };
 
-/// Offers the units of a graph moves, sweep after sweep. Threads choose moves for a batch of units
-/// against one state; the moves are then checked and made in order, so the outcome is the same at
-/// any thread count. Units with equal totals should be adjacent.
+/// Offers the supernodes of a graph moves, sweep after sweep. Threads choose moves for a batch of
+/// supernodes against one state; the moves are then checked and made in order, so the outcome is
+/// the same at any thread count. Supernodes with equal totals should be adjacent.
 class Sweeper {
  public:
-  Sweeper(const UnitGraph& graph, Candidates candidates);
+  Sweeper(const CoarseGraph& graph, Candidates candidates);
 
-  /// Returns how many units moved. A unit that is far better off at home than anywhere else sits
-  /// out the next few sweeps.
+  /// Returns how many supernodes moved. A supernode that is far better off in its block than in any
+  /// other skips the next few sweeps.
   std::size_t sweep(BlockState& state, double temperature, Random& random);
 
-  /// Has every unit take part in the next sweep.
-  void wake_all() { std::ranges::fill(rests_, 0); }
+  /// Has every supernode take part in the next sweep.
+  void clear_skips() { std::ranges::fill(skips_, 0); }
 
  private:
-  const UnitGraph& graph_;
+  const CoarseGraph& graph_;
   Candidates candidates_;
-  /// The first unit of each chunk, and then the end. Chunks hold about equal work.
+  /// The first supernode of each chunk, and then the end. Chunks hold about equal work.
   std::vector<Count> chunk_starts_{0};
-  std::vector<std::uint8_t> rests_;
+  /// How many more sweeps each supernode skips.
+  std::vector<std::uint8_t> skips_;
 };
 
-/// A block that a unit's neighbour, or a neighbour of that, is in. It may be the unit's own.
-BlockId nearby_block(const UnitGraph& graph, const Partition& partition, Count unit,
+/// A block that a supernode's neighbour, or a neighbour of that, is in. It may be the supernode's
+/// own.
+BlockId nearby_block(const CoarseGraph& graph, const Partition& partition, Count supernode,
                      Random& random);
 
 }  // namespace topoforge

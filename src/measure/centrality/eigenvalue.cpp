@@ -1,3 +1,8 @@
+// The largest eigenvalue by Lanczos iteration. Each step multiplies a vector by the adjacency
+// matrix and adds a row to a small tridiagonal matrix, whose largest eigenvalue rises to the
+// graph's much faster than power iteration does. Only the last two vectors are kept: losing
+// orthogonality repeats eigenvalues, but does not harm the largest.
+
 #include "measure/centrality/eigenvalue.hpp"
 
 #include <Eigen/Eigenvalues>
@@ -49,7 +54,8 @@ double largest_eigenvalue(const Graph& graph) {
   const std::size_t most_steps =
       std::clamp<std::size_t>(2'000'000'000 / (graph.arc_count() + size), 300, 2000);
 
-  // The estimate rises toward the eigenvalue, which on a long path is next to this.
+  // No eigenvalue is above the largest degree. On a long path or a lattice the estimate comes close
+  // to that bound long before the residual is small.
   const double ceiling = max_degree(graph);
 
   // A positive start cannot miss the leading eigenvector, whose entries are not negative.
@@ -85,7 +91,7 @@ double largest_eigenvalue(const Graph& graph) {
 
     if (step == next_check || step == most_steps || beta < tolerance) {
       const double value = matrix.largest_eigenvalue();
-      // The residual overstates the error, and the gap to the ceiling need not.
+      // The residual overstates the error by far and the gap to the ceiling does not, hence the 10.
       const double error_bound = std::min(matrix.residual(value), 10 * (ceiling - value));
       if (step == most_steps || error_bound <= tolerance * value) return value;
       // A check costs the square of the steps so far, which is more than steps on a small graph.

@@ -1,3 +1,6 @@
+// The inner loops of Balls, which keep a row in vector registers while its neighbours' rows are
+// merged into it. Their time goes to cache misses, and so they prefetch.
+//
 // Highway compiles this file once for each instruction set, by including it again.
 
 #include "measure/distance/ball_kernels.hpp"
@@ -114,12 +117,12 @@ std::size_t pull(const BallRows& rows, NodeId begin, NodeId end, NodeId* grown) 
   const NodeId* neighbours = rows.graph->out().values.data();
   const std::uint8_t* now = rows.now;
   std::uint8_t* next = rows.next;
-  const Row<Kind> ceiling(rows.ceiling);
+  const Row<Kind> full_row(rows.full_row);
   const Count last_arc = starts[end] - 1;
   std::size_t count = 0;
   for (NodeId node = begin; node < end; ++node) {
     const std::uint8_t* own = now + node * width;
-    if (ceiling.equals(own)) continue;
+    if (full_row.equals(own)) continue;
     Row<Kind> row(own);
     for (Count arc = starts[node], stop = starts[node + 1]; arc < stop; ++arc) {
       prefetch_line(now + neighbours[std::min(arc + lookahead, last_arc)] * width);
@@ -181,7 +184,7 @@ RoundTotals commit(const BallRows& rows, std::span<const NodeId> grown, double r
   std::uint8_t* now = rows.now;
   const std::uint8_t* next = rows.next;
   std::uint8_t* listed = rows.listed;
-  const double worth = rows.worth;
+  const double multiplicity = rows.multiplicity;
   RoundTotals totals;
   constexpr std::size_t lookahead = 12;
   const bool looks_ahead = width * rows.graph->node_count() > cached_bytes;
@@ -194,7 +197,7 @@ RoundTotals commit(const BallRows& rows, std::span<const NodeId> grown, double r
       prefetch_line(starts + soon);
     }
     const NodeId node = grown[place];
-    const double gain = worth * growth<Kind>(now + node * width, next + node * width);
+    const double gain = multiplicity * growth<Kind>(now + node * width, next + node * width);
     Row<Kind>(next + node * width).store(now + node * width);
     listed[node] = 0;
     reach[node].reached += gain;

@@ -43,11 +43,11 @@ struct BallRows {
   std::uint8_t* now;
   std::uint8_t* next;
   /// The union of all rows, beyond which none can grow.
-  const std::uint8_t* ceiling;
+  const std::uint8_t* full_row;
   /// Set for the nodes that push() has listed in this round.
   std::uint8_t* listed;
   /// How many nodes each marked one stands for.
-  double worth;
+  double multiplicity;
 };
 
 struct RoundTotals {

@@ -1,3 +1,9 @@
+// A node's ball of radius r is the union of its own and its neighbours' balls of radius r - 1. With
+// each ball as a row of bits or registers, a union is a few SIMD instructions, and how much a row
+// grows in round r is the number of nodes at distance r. As in direction-optimising search, a round
+// either pushes the rows that changed to their neighbours, or, if those are many, has every node
+// pull.
+
 #include "measure/distance/balls.hpp"
 
 #include <bit>
@@ -9,7 +15,7 @@ namespace topoforge {
 namespace {
 
 constexpr std::size_t nodes_per_chunk = 1 << 12;
-/// How many times dearer an arc is to push along than to pull along.
+/// Pushing along an arc costs about this many times as much as pulling.
 constexpr std::size_t push_cost = 4;
 
 }  // namespace
@@ -46,17 +52,18 @@ void Balls::mark(NodeId node, std::size_t byte, std::uint8_t value) {
   if (!std::exchange(is_clear_, true)) {
     std::memset(now_.data(), 0, now_.size());
     std::memset(next_.data(), 0, next_.size());
-    ceiling_.fill(0);
+    full_row_.fill(0);
   }
   const std::size_t place = node * row_bytes(sketch_) + byte;
   now_[place] = next_[place] = value;
-  ceiling_[byte] =
-      sketch_ == Sketch::hyperloglog ? std::max(ceiling_[byte], value) : ceiling_[byte] | value;
+  full_row_[byte] =
+      sketch_ == Sketch::hyperloglog ? std::max(full_row_[byte], value) : full_row_[byte] | value;
   frontier_[frontier_size_++] = node;
 }
 
-void Balls::grow(Reach& reach, std::span<const double> weights, double worth) {
-  const BallRows rows{&graph_, now_.data(), next_.data(), ceiling_.data(), listed_.data(), worth};
+void Balls::grow(Reach& reach, std::span<const double> weights, double multiplicity) {
+  const BallRows rows{&graph_,          now_.data(),    next_.data(),
+                      full_row_.data(), listed_.data(), multiplicity};
   RoundTotals totals;
   for (const NodeId node : std::span(frontier_).first(frontier_size_)) {
     totals.arcs += graph_.in().size_of(node);

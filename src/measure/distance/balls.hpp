@@ -24,10 +24,10 @@ struct Reach {
   Buffer<NodeReach> nodes;
 };
 
-/// Grows around every node, a hop a round, a sketch of the marked nodes that it can reach.
-/// With a bit for each marked node this is multi-source BFS (Then et al., VLDB 2014), and with
-/// HyperLogLog registers it is HyperANF (Boldi, Rosa and Vigna, WWW 2011). A round costs O(n + m)
-/// in parallel while many rows change, and otherwise only the arcs of those that did.
+/// Grows around every node, a hop a round, a sketch of the marked nodes that it can reach. With a
+/// bit for each marked node this is multi-source BFS (Then et al., VLDB 2014), and with HyperLogLog
+/// registers it is HyperANF (Boldi, Rosa and Vigna, WWW 2011). A round costs O(n + m) in parallel
+/// while many rows change, and otherwise only the arcs of those that did.
 class Balls {
  public:
   Balls(const Graph& graph, Sketch sketch);
@@ -38,15 +38,15 @@ class Balls {
 
   /// Grows the balls until none changes, and then removes all marks. `weights` is empty, or holds
   /// for each node the number of pairs that one marked node in its ball stands for. A marked node
-  /// counts as `worth` nodes.
-  void grow(Reach& reach, std::span<const double> weights = {}, double worth = 1);
+  /// counts as `multiplicity` nodes.
+  void grow(Reach& reach, std::span<const double> weights = {}, double multiplicity = 1);
 
  private:
   void mark(NodeId node, std::size_t byte, std::uint8_t value);
   RoundTotals pull_round(const BallRows& rows, double radius, std::span<const double> weights,
                          Reach& reach);
 
-  std::array<std::uint8_t, widest_row> ceiling_{};
+  std::array<std::uint8_t, widest_row> full_row_{};
   const Graph& graph_;
   Sketch sketch_;
   BallKernels kernels_;

@@ -1,3 +1,13 @@
+// Distances from a few sources in a component with long paths, such as a graph near its percolation
+// threshold, which is mostly trees. Each source needs a search of its own there, so the aim is to
+// search as little as possible: only the 2-core.
+//
+// Seen from any source outside it, a tree has the same number of nodes at each depth, shifted by
+// the distance to its root. So each tree's histogram of depths is made once, and added at an offset
+// for each source. Trees that hold sources are first cut into segments that hold none inside, for
+// which the same is true. Histograms are kept as differences, in which a bare path of any length is
+// two entries.
+
 #include "measure/distance/deep_search.hpp"
 
 #include <numeric>
@@ -9,122 +19,126 @@
 namespace topoforge {
 namespace {
 
-/// A path down a tree with the same sources below all of its nodes, together with the branches off
-/// it that hold none. Any source is either above all of it, or at or below its foot.
-struct Limb {
+/// A path down a tree, with the side branches that hold no source. The same sources lie below each
+/// of its nodes, so any source reaches it either through its top or through its bottom node.
+struct Segment {
   /// The piece that it hangs from.
-  Count upper;
+  Count parent_piece;
   Count length = 0;
 };
 
-/// At `hops` from where a view is taken there are `change` more nodes than a hop nearer. A bare
-/// path is thus two steps, however long it is.
-struct Step {
-  Count view;
+/// An entry of a histogram of depths, kept as differences: there are `change` more nodes at `hops`
+/// than at one hop less.
+struct DepthChange {
+  Count histogram;
   Count hops;
   int change;
 };
 
-/// The trees cut into pieces. Piece i of the core is core node i with the branches at it that hold
-/// no source, and has one view. The other pieces are limbs, with a view from above and one from
-/// the foot.
+/// The component cut into pieces. The first are the core nodes, each with its branches that hold no
+/// source, and have one histogram each. The rest are segments, which have two: of the distances
+/// from the node above, and of those from the bottom node.
 class Pieces {
  public:
-  Pieces(const CoreAndTrees& folded, std::span<const Count> sources_below)
-      : core_size_(static_cast<Count>(folded.core.size())), spots_(folded.nodes.size()) {
-    for (Count node = 0; node < core_size_; ++node) spots_[node] = {node, 0, 0};
-    for (std::size_t node = core_size_; node < spots_.size(); ++node) {
-      const NodeId parent = folded.parent[node];
-      Spot spot = spots_[parent];
+  Pieces(const CoreAndTrees& split, std::span<const Count> sources_below)
+      : core_size_(static_cast<Count>(split.core.size())), positions_(split.nodes.size()) {
+    for (Count node = 0; node < core_size_; ++node) positions_[node] = {node, 0, 0};
+    for (std::size_t node = core_size_; node < positions_.size(); ++node) {
+      const NodeId parent = split.parent[node];
+      Position position = positions_[parent];
       if (sources_below[node] == 0) {
-        ++spot.aside;
+        ++position.aside;
       } else {
         if (parent < core_size_ || sources_below[parent] != sources_below[node]) {
-          limbs.push_back({spot.piece});
-          spot = {static_cast<Count>(core_size_ + limbs.size() - 1), 0, 0};
+          segments.push_back({position.piece});
+          position = {static_cast<Count>(core_size_ + segments.size() - 1), 0, 0};
         }
-        limbs[spot.piece - core_size_].length = ++spot.along;
+        segments[position.piece - core_size_].length = ++position.along;
       }
-      spots_[node] = spot;
+      positions_[node] = position;
     }
-    list_steps();
+    build_histograms();
   }
 
-  [[nodiscard]] Count piece_of(NodeId node) const { return spots_[node].piece; }
+  [[nodiscard]] Count piece_of(NodeId node) const { return positions_[node].piece; }
 
-  std::vector<Limb> limbs;
-  /// Those of the core's pieces, without the core nodes themselves.
-  Buffer<Step> core_steps;
-  /// For limb i, the view from above is entry 2i, and the one from its foot the next.
-  Groups<Step> limb_steps;
+  std::vector<Segment> segments;
+  /// The histograms of the core's pieces, which leave out the core nodes themselves.
+  Buffer<DepthChange> core_histograms;
+  /// For segment i, the histogram from above is list 2i, and that from the bottom the next.
+  Groups<DepthChange> segment_histograms;
 
  private:
-  /// A node lies `aside` hops off the node that is `along` hops down its limb.
-  struct Spot {
+  /// A node lies `aside` hops off the node that is `along` hops down its segment.
+  struct Position {
     Count piece;
     Count along;
     Count aside;
   };
 
+  /// Calls `visit(histogram, hops)` for each tree node, in each histogram that counts it.
   template <class Visit>
-  void for_each_sighting(const Visit& visit) const {
-    for (const auto [piece, along, aside] : std::span(spots_).subspan(core_size_)) {
+  void for_each_depth(const Visit& visit) const {
+    for (const auto [piece, along, aside] : std::span(positions_).subspan(core_size_)) {
       if (piece < core_size_) {
         visit(piece, aside);
         continue;
       }
-      const Count limb = piece - core_size_;
-      visit(core_size_ + 2 * limb, along + aside);
-      visit(core_size_ + 2 * limb + 1, limbs[limb].length - along + aside);
+      const Count segment = piece - core_size_;
+      visit(core_size_ + 2 * segment, along + aside);
+      visit(core_size_ + 2 * segment + 1, segments[segment].length - along + aside);
     }
   }
 
-  void list_steps() {
-    // Each view has a count for each distance, and a 0 after the last.
-    Buffer<std::size_t> starts(core_size_ + 2 * limbs.size() + 1, 0);
-    for_each_sighting([&](Count view, Count hops) {
-      starts[view + 1] = std::max<std::size_t>(starts[view + 1], hops + 2);
+  void build_histograms() {
+    // Each histogram has a count for each distance, and a 0 after the last.
+    Buffer<std::size_t> starts(core_size_ + 2 * segments.size() + 1, 0);
+    for_each_depth([&](Count histogram, Count hops) {
+      starts[histogram + 1] = std::max<std::size_t>(starts[histogram + 1], hops + 2);
     });
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     Buffer<int> counts(starts.back(), 0);
-    for_each_sighting([&](Count view, Count hops) { ++counts[starts[view] + hops]; });
+    for_each_depth([&](Count histogram, Count hops) { ++counts[starts[histogram] + hops]; });
 
-    for (Count view = 0; view + 1 < starts.size(); ++view) {
-      Buffer<Step>& steps = view < core_size_ ? core_steps : limb_steps.values;
+    for (Count histogram = 0; histogram + 1 < starts.size(); ++histogram) {
+      Buffer<DepthChange>& entries =
+          histogram < core_size_ ? core_histograms : segment_histograms.values;
       int nearer = 0;
-      for (Count hops = 0; hops < starts[view + 1] - starts[view]; ++hops) {
-        const int here = counts[starts[view] + hops];
-        if (here != nearer) steps.push_back({view, hops, here - nearer});
+      for (Count hops = 0; hops < starts[histogram + 1] - starts[histogram]; ++hops) {
+        const int here = counts[starts[histogram] + hops];
+        if (here != nearer) entries.push_back({histogram, hops, here - nearer});
         nearer = here;
       }
-      if (view >= core_size_) limb_steps.starts.push_back(static_cast<Count>(steps.size()));
+      if (histogram >= core_size_)
+        segment_histograms.starts.push_back(static_cast<Count>(entries.size()));
     }
   }
 
   Count core_size_;
-  Buffer<Spot> spots_;
+  Buffer<Position> positions_;
 };
 
 class Searcher {
  public:
-  Searcher(const CoreAndTrees& folded, const Pieces& pieces)
-      : changes(folded.nodes.size() + 1, 0),
-        distance_sums(folded.nodes.size(), 0),
+  Searcher(const CoreAndTrees& split, const Pieces& pieces)
+      : changes(split.nodes.size() + 1, 0),
+        distance_sums(split.nodes.size(), 0),
         pieces_(pieces),
-        core_size_(folded.core.size()),
-        search_(folded.core),
-        hops_(core_size_ + pieces.limbs.size()) {}
+        core_size_(split.core.size()),
+        search_(split.core),
+        hops_(core_size_ + pieces.segments.size()) {}
 
   void search_from(NodeId source) {
     std::fill(hops_.begin() + static_cast<std::ptrdiff_t>(core_size_), hops_.end(), no_node);
     Count piece = pieces_.piece_of(source);
     Count climbed = 0;
     while (piece >= core_size_) {
-      const std::size_t limb = piece - core_size_;
-      for (const Step step : pieces_.limb_steps[2 * limb + 1]) take(step, climbed);
+      const std::size_t segment = piece - core_size_;
+      for (const DepthChange entry : pieces_.segment_histograms[2 * segment + 1])
+        add_at(entry, climbed);
       hops_[piece] = climbed;
-      climbed += pieces_.limbs[limb].length;
-      piece = pieces_.limbs[limb].upper;
+      climbed += pieces_.segments[segment].length;
+      piece = pieces_.segments[segment].parent_piece;
     }
 
     search_.reset();
@@ -133,14 +147,15 @@ class Searcher {
       changes[climbed + hops] += std::ssize(level);
       changes[climbed + hops + 1] -= std::ssize(level);
     });
-    for (const Step step : pieces_.core_steps) take(step, hops_[step.view]);
+    for (const DepthChange entry : pieces_.core_histograms) add_at(entry, hops_[entry.histogram]);
     for (std::size_t node = 0; node < core_size_; ++node) distance_sums[node] += hops_[node];
 
-    for (std::size_t limb = 0; limb < pieces_.limbs.size(); ++limb) {
-      if (hops_[core_size_ + limb] != no_node) continue;
-      const auto [upper, length] = pieces_.limbs[limb];
-      for (const Step step : pieces_.limb_steps[2 * limb]) take(step, hops_[upper]);
-      hops_[core_size_ + limb] = hops_[upper] + length;
+    for (std::size_t segment = 0; segment < pieces_.segments.size(); ++segment) {
+      if (hops_[core_size_ + segment] != no_node) continue;
+      const auto [parent_piece, length] = pieces_.segments[segment];
+      for (const DepthChange entry : pieces_.segment_histograms[2 * segment])
+        add_at(entry, hops_[parent_piece]);
+      hops_[core_size_ + segment] = hops_[parent_piece] + length;
     }
   }
 
@@ -150,12 +165,12 @@ class Searcher {
   Buffer<std::uint64_t> distance_sums;
 
  private:
-  void take(Step step, Count hops_to_view) { changes[hops_to_view + step.hops] += step.change; }
+  void add_at(DepthChange entry, Count offset) { changes[offset + entry.hops] += entry.change; }
 
   const Pieces& pieces_;
   std::size_t core_size_;
   LevelSearch search_;
-  /// From the source to each core node, and then to each limb's foot.
+  /// From the source to each core node, and then to each segment's bottom node.
   Buffer<Count> hops_;
 };
 
@@ -164,21 +179,20 @@ class Searcher {
 void search_deep_component(const Graph& graph, std::span<const NodeId> component,
                            std::span<const NodeId> sources, double weight,
                            std::span<NodeId> scratch, Reach& reach) {
-  const CoreAndTrees folded(graph.out(), component, scratch);
+  const CoreAndTrees split(graph.out(), component, scratch);
   std::vector<Count> is_source(component.size());
   for (const NodeId source : sources) is_source[scratch[source]] = 1;
-  const std::vector<Count> sources_below = folded.subtree_sums(std::move(is_source));
-  const Pieces pieces(folded, sources_below);
-  Searcher searcher(folded, pieces);
+  const std::vector<Count> sources_below = split.subtree_sums(std::move(is_source));
+  const Pieces pieces(split, sources_below);
+  Searcher searcher(split, pieces);
   for (const NodeId source : sources) searcher.search_from(scratch[source]);
 
   Buffer<std::uint64_t>& sums = searcher.distance_sums;
   for (std::size_t node = 0; node < component.size(); ++node) {
-    if (node >= folded.core.size()) {
-      sums[node] =
-          sums[folded.parent[node]] + sources.size() - 2 * std::size_t{sources_below[node]};
+    if (node >= split.core.size()) {
+      sums[node] = sums[split.parent[node]] + sources.size() - 2 * std::size_t{sources_below[node]};
     }
-    NodeReach& own = reach.nodes[folded.nodes[node]];
+    NodeReach& own = reach.nodes[split.nodes[node]];
     own.reached += static_cast<double>(sources.size());
     own.distance_sum += static_cast<double>(sums[node]);
   }

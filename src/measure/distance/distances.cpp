@@ -1,3 +1,7 @@
+// Chooses how to measure distances, and pools estimates. The exact search is used while its
+// predicted work fits a budget. Otherwise several independent estimates are made, from samples of
+// sources or by HyperANF. Their mean is the result, and their spread gives its standard error.
+
 #include "measure/distance/distances.hpp"
 
 #include <algorithm>
@@ -9,8 +13,8 @@
 namespace topoforge {
 namespace {
 
-/// Work is counted in merged rows, never in time, so that the choice is the same everywhere.
-/// One core merges some hundreds of millions a second.
+/// Work is counted in rows that Balls merges, never in time, so that the choice is the same
+/// everywhere. One core merges some hundreds of millions a second.
 constexpr double exact_budget = 4e9;
 constexpr double estimate_budget = 5e8;
 
@@ -32,9 +36,10 @@ Summary summarise(Reach&& reach) {
   return {std::move(counts), mean, ratio(total, reach.nodes.size())};
 }
 
-/// Most of a sample's error is that its nodes happen to be central, or remote. In a connected
-/// undirected graph that shifts their distances among themselves twice as much as those to all
-/// nodes, and so it can be measured and taken out. This leaves about a tenth of the error.
+/// Most of a sample's error comes from sources that happen to be central, or remote. In a connected
+/// undirected graph, sources that are on average x hops too central make their distances to all
+/// nodes x too short, and those among themselves 2x. The gap between the two means thus measures x,
+/// and taking it out leaves about a tenth of the error.
 Summary summarise_without_shift(Reach&& reach, std::span<const NodeId> sample) {
   NodeReach among;
   for (const NodeId node : sample) {

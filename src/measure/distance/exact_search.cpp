@@ -1,3 +1,7 @@
+// All distances, by multi-source breadth-first search in batches of 512 sources, with one bit (a
+// lane) for each. Twins are equally far from all other nodes, so where there are many, as in the
+// Internet, each class of them is searched as one node that counts several times.
+
 #include "measure/distance/exact_search.hpp"
 
 #include <algorithm>
@@ -55,7 +59,8 @@ void ExactSearch::fold_twins(const Groups<NodeId>& components) {
   }
   without_twins_.emplace(std::move(folded));
 
-  // All lanes of a batch count alike, so a class has a lane for each binary digit of its size.
+  // All sources of a batch count equally often. So a class of 5 twins is a source in a batch that
+  // counts once, and in one that counts four times.
   const auto largest_class = static_cast<Count>(std::ranges::max(class_sizes_));
   std::vector<Groups<NodeId>> by_digit(std::bit_width(largest_class));
   for (std::size_t component = 0; component < components.size(); ++component) {
@@ -73,9 +78,9 @@ void ExactSearch::fold_twins(const Groups<NodeId>& components) {
 
 /// Components cannot reach each other, so all of them use the same lanes at once. Nodes that are
 /// near in breadth-first order arrive everywhere at about the same time, which saves rounds.
-void ExactSearch::add_batches(const Groups<NodeId>& components, Count worth) {
+void ExactSearch::add_batches(const Groups<NodeId>& components, Count multiplicity) {
   const std::size_t first = batches_.size();
-  batches_.resize(first + divide_up(largest_size(components), wide_lanes), {worth, {}});
+  batches_.resize(first + divide_up(largest_size(components), wide_lanes), {multiplicity, {}});
   for (std::size_t component = 0; component < components.size(); ++component) {
     const std::span<const NodeId> nodes = components[component];
     for (Count place = 0; place < nodes.size(); ++place) {
@@ -102,7 +107,7 @@ Reach ExactSearch::run(const Progress& progress) const {
     Reach reach(graph.node_count());
     for (std::size_t batch = next_batch++; batch < batches_.size(); batch = next_batch++) {
       for (const auto [node, lane] : batches_[batch].sources) balls.mark_bit(node, lane);
-      balls.grow(reach, weights, batches_[batch].worth);
+      balls.grow(reach, weights, batches_[batch].multiplicity);
       counter.advance();
     }
     const std::scoped_lock lock(mutex);

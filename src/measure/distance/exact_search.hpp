@@ -28,13 +28,13 @@ class ExactSearch {
   };
   struct Batch {
     /// How many nodes each of the sources stands for.
-    Count worth;
+    Count multiplicity;
     std::vector<Source> sources;
   };
 
   [[nodiscard]] const Graph& searched() const { return without_twins_ ? *without_twins_ : graph_; }
   void fold_twins(const Groups<NodeId>& components);
-  void add_batches(const Groups<NodeId>& components, Count worth);
+  void add_batches(const Groups<NodeId>& components, Count multiplicity);
   [[nodiscard]] Reach unfold_twins(Reach folded) const;
 
   const Graph& graph_;

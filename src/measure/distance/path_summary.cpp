@@ -1,3 +1,6 @@
+// The quick measurement of paths that a sampler repeats in every round. It takes the fewest sources
+// that still tell a miss of a few tenths of a per cent from noise.
+
 #include "measure/distance/path_summary.hpp"
 
 #include "measure/distance/distances.hpp"

@@ -1,3 +1,8 @@
+// Distances from a random sample of each component's nodes, scaled up to all pairs. Sampling each
+// component by itself keeps small ones from being missed. Each then gets the search that is
+// cheapest for its shape: plain breadth-first search for very few sources, a search of the 2-core
+// where paths are long, and otherwise one multi-source search that all such components share.
+
 #include "measure/distance/sampled_search.hpp"
 
 #include <algorithm>
@@ -14,6 +19,7 @@ namespace {
 /// So few plain searches cost less than setting up either of the other kinds.
 constexpr std::size_t few_sources = 3;
 
+/// Sets `sources` to the `count` nodes of lowest hash.
 void draw_sources(std::span<const NodeId> nodes, std::size_t count, const NodeHash& hash,
                   std::vector<NodeId>& sources) {
   if (nodes.size() <= count) return sources.assign(nodes.begin(), nodes.end());
@@ -55,7 +61,7 @@ void search_plainly(LevelSearch& search, NodeId source, double weight, Reach& re
 }
 
 /// In a directed graph a node may reach too few sampled nodes to tell its closeness by. Such
-/// nodes get the mean closeness of some of their kind, which are cheap to search from.
+/// nodes all get the mean closeness of a sample of them, which is cheap since they reach little.
 void fill_in_short_reaches(const Graph& graph, Reach& reach, Seed seed) {
   constexpr double enough_reached = 4;
   std::vector<NodeId> short_reaches;
@@ -79,8 +85,8 @@ void fill_in_short_reaches(const Graph& graph, Reach& reach, Seed seed) {
   for (const NodeId node : short_reaches) reach.nodes[node] = {closeness.mean(), 1};
 }
 
-/// How many sources a component gets for each square of its size. Sources in proportion to the
-/// pairs would keep the variance of a connected graph, and this is four times as many.
+/// A component of n nodes gets n^2 times this many sources. Sharing `sources` out in proportion to
+/// the pairs would give the variance of a connected graph; four times as many leave a margin.
 double sources_per_square(const Groups<NodeId>& components, std::size_t sources) {
   std::uint64_t squares = 0;
   for (std::size_t index = 0; index < components.size(); ++index) {

@@ -1,3 +1,7 @@
+// The k-cores, by peeling. For k = 0, 1, ... nodes with at most k neighbours left are removed,
+// which may bring others down to k. A node's coreness is the k at which it goes, and the rounds of
+// removals are the onion's layers.
+
 #include "measure/local/cores.hpp"
 
 #include <numeric>
@@ -16,7 +20,8 @@ Onion peel_onion(const Graph& graph) {
   Buffer<Count> layer_of(left.size());
   Count layer = 0;
 
-  // A node is scanned once for each level up to its coreness, which its degree pays for.
+  // A node is scanned once for each level up to its coreness. That is at most its degree, so all
+  // scans together take O(n + m).
   for (Count level = 0; !left.empty(); ++level) {
     std::size_t tail = 0;
     std::erase_if(left, [&](NodeId node) {

@@ -1,3 +1,6 @@
+// Triangles in a dense graph. With the adjacency matrix as rows of bits, the common neighbours of
+// two nodes are the population count of the AND of their rows.
+//
 // Highway compiles this file once for each instruction set, by including it again.
 
 #include <cstdint>

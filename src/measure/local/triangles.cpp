@@ -1,3 +1,8 @@
+// Counts triangles by the forward algorithm. Each edge is directed toward its end of higher degree,
+// which leaves no node more than sqrt(2m) out-neighbours, however large the hubs are. A triangle is
+// then found once, from its lowest node: mark that node's out-neighbours, and look for marks among
+// theirs.
+
 #include "measure/local/triangles.hpp"
 
 #include <atomic>
