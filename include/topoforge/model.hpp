@@ -10,7 +10,6 @@
 
 #include "topoforge/graph.hpp"
 #include "topoforge/input.hpp"
-#include "topoforge/metrics.hpp"
 
 namespace topoforge {
 
@@ -86,13 +85,14 @@ struct DegreeProfile {
 /// The figures of the largest component that faithful samples are steered to. Any may be missing,
 /// and samples are then left free in it.
 struct Targets {
-  std::map<Metric, double> figures;
+  /// By their names in figure_table(), which says which figures are stored.
+  std::map<std::string, double, std::less<>> figures;
   /// By rising degree.
   std::vector<DegreeProfile> by_degree;
 
   /// The figure's target, or `undefined`.
-  [[nodiscard]] double of(Metric metric) const {
-    const auto found = figures.find(metric);
+  [[nodiscard]] double of(std::string_view name) const {
+    const auto found = figures.find(name);
     return found == figures.end() ? undefined : found->second;
   }
   bool operator==(const Targets&) const = default;

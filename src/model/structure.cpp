@@ -91,14 +91,14 @@ Targets measure_targets(const Graph& giant, const Graph& undirected) {
         {degree, ratio(neighbour_sum, nodes * degree), ratio(triangle_sum, nodes)});
   }
   const double assortativity = degree_correlations(giant).assortativity;
-  if (!std::isnan(assortativity)) targets.figures[Metric::assortativity] = assortativity;
-  targets.figures[Metric::clustering] = clustering_of(undirected, triangles).mean_local;
+  if (!std::isnan(assortativity)) targets.figures["assortativity"] = assortativity;
+  targets.figures["clustering"] = clustering_of(undirected, triangles).mean_local;
   const std::size_t replicates = std::clamp<std::size_t>(1'000'000 / giant.arc_count(), 1, 4);
   const PathSummary paths = summarise_paths(giant, breadth_first_order(giant), replicates, 0);
   // Sampled sources in a directed graph may all reach nothing.
   if (paths.mean_path_length > 0 && paths.closeness > 0) {
-    targets.figures[Metric::mean_path_length] = paths.mean_path_length;
-    targets.figures[Metric::closeness] = paths.closeness;
+    targets.figures["mean_path_length"] = paths.mean_path_length;
+    targets.figures["closeness"] = paths.closeness;
   }
   return targets;
 }

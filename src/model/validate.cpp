@@ -138,10 +138,9 @@ void check_targets(const Model& model) {
            profile.triangles <= model.edges;
   };
   // Each comparison with a missing target is false.
-  const bool is_out_of_range =
-      std::abs(targets.of(Metric::assortativity)) > 1 + 1e-9 ||
-      targets.of(Metric::clustering) < 0 || targets.of(Metric::clustering) > 1 ||
-      targets.of(Metric::mean_path_length) <= 0 || targets.of(Metric::closeness) <= 0;
+  const bool is_out_of_range = std::abs(targets.of("assortativity")) > 1 + 1e-9 ||
+                               targets.of("clustering") < 0 || targets.of("clustering") > 1 ||
+                               targets.of("mean_path_length") <= 0 || targets.of("closeness") <= 0;
   require(std::ranges::all_of(targets.by_degree, is_proper) &&
               std::ranges::is_sorted(targets.by_degree, {}, &DegreeProfile::degree) &&
               !is_out_of_range,

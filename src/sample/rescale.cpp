@@ -225,8 +225,8 @@ Model rescale(const Model& model, NodeId nodes, Seed seed) {
   Model scaled = build_model(scaffold, partition, model.kind).model;
   for (NodeRun& run : scaled.structure.runs) run.coreness = run.layer = 0;
   Targets& targets = scaled.targets = model.targets;
-  targets.figures.erase(Metric::mean_path_length);
-  targets.figures.erase(Metric::closeness);
+  targets.figures.erase("mean_path_length");
+  targets.figures.erase("closeness");
   const double growth = mean_end_degree(scaled.structure) / mean_end_degree(model.structure);
   for (DegreeProfile& profile : targets.by_degree)
     profile.neighbour_degree = std::max(1.0, growth * profile.neighbour_degree);

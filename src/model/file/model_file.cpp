@@ -7,6 +7,7 @@
 #include "model/file/json_member.hpp"
 #include "model/file/migration.hpp"
 #include "topoforge/error.hpp"
+#include "topoforge/metrics.hpp"
 #include "topoforge/model.hpp"
 
 namespace topoforge {
@@ -73,10 +74,9 @@ Json structure_json(const Structure& structure) {
 
 Targets targets_of(const Member& section) {
   Targets targets;
-  for (const Metric metric :
-       {Metric::assortativity, Metric::clustering, Metric::mean_path_length, Metric::closeness}) {
-    const std::string_view name = name_of(metric_names, metric);
-    if (section.has(name)) targets.figures[metric] = section[name].number();
+  for (const Figure& figure : figure_table()) {
+    if (!figure.is(Figure::stored) || !section.has(figure.name)) continue;
+    targets.figures.emplace(figure.name, section[figure.name].number());
   }
   if (section.has("by_degree")) targets.by_degree = section["by_degree"].table(profile_columns());
   return targets;
@@ -84,9 +84,7 @@ Targets targets_of(const Member& section) {
 
 Json targets_json(const Targets& targets) {
   Json section = Json::object();
-  for (const auto& [metric, value] : targets.figures) {
-    section[std::string(name_of(metric_names, metric))] = value;
-  }
+  for (const auto& [name, value] : targets.figures) section[name] = value;
   if (!targets.by_degree.empty()) {
     section["by_degree"] = table_json(targets.by_degree, profile_columns());
   }

@@ -76,10 +76,10 @@ LocalFigures::LocalFigures(const Links& links, const Targets& targets)
   const auto size = static_cast<double>(nodes_.size());
   neighbour_degree_ = gauges_.add(neighbour_degrees, whole_slack * std::sqrt(neighbour_variance));
   knn_ = gauges_.add(knn, knn_slack * std::sqrt(knn_variance));
-  clustering_ = gauges_.add(size * targets.of(Metric::clustering),
+  clustering_ = gauges_.add(size * targets.of("clustering"),
                             std::max(0.3, whole_slack * std::sqrt(clustering_variance)));
-  clustering_unit_ = size * std::max(targets.of(Metric::clustering), clustering_floor);
-  add_assortativity_gauge(links, targets.of(Metric::assortativity));
+  clustering_unit_ = size * std::max(targets.of("clustering"), clustering_floor);
+  add_assortativity_gauge(links, targets.of("assortativity"));
   recount(links);
 }
 

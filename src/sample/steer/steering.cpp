@@ -106,7 +106,7 @@ class Steering {
       const Snapshot now = connected_snapshot();
       annealer_.press_on();
       Misses misses = local_misses();
-      if (targets_.of(Metric::mean_path_length) > 0) {
+      if (targets_.of("mean_path_length") > 0) {
         measure_paths(now, random_(), misses);
         annealer_.bias_paths(misses.mean_path_length);
       }
@@ -165,8 +165,8 @@ class Steering {
 
   void measure_paths(const Snapshot& now, Seed sources, Misses& misses) const {
     const PathSummary paths = summarise_paths(now.graph, now.order, 1, sources);
-    misses.mean_path_length = paths.mean_path_length / targets_.of(Metric::mean_path_length) - 1;
-    misses.closeness = ratio(paths.closeness, targets_.of(Metric::closeness)) - 1;
+    misses.mean_path_length = paths.mean_path_length / targets_.of("mean_path_length") - 1;
+    misses.closeness = ratio(paths.closeness, targets_.of("closeness")) - 1;
   }
 
   [[nodiscard]] double coreness_miss(const Snapshot& now) const {
@@ -185,7 +185,7 @@ class Steering {
     parallel_for(2, [&](std::size_t task) {
       if (task == 1) {
         misses.coreness = coreness_miss(now);
-      } else if (targets_.of(Metric::mean_path_length) > 0) {
+      } else if (targets_.of("mean_path_length") > 0) {
         measure_paths(now, sources, misses);
       }
     });
