@@ -213,7 +213,9 @@ EnsembleWriter::EnsembleWriter(EnsembleRun run)
   std::error_code error;
   fs::create_directories(run_.directory, error);
   if (error) throw DataError(run_.directory, error.message());
-  const LockedManifest lock(run_);
+  // Locking would make a manifest, and a directory that is refused must stay as it is.
+  std::optional<LockedManifest> lock;
+  if (fs::exists(run_.directory / manifest_name)) lock.emplace(run_);
   require_room(run_, read_manifest(run_.directory));
 }
 

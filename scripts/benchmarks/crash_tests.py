@@ -103,7 +103,7 @@ def passing(bench: Bench) -> None:
                 folder,
                 bench.model(graph),
             )
-            samples = enumerate(sorted(folder.iterdir()))
+            samples = enumerate(sorted(folder.glob("sample-*")))
             counts.append(
                 sum(p_value(bench, sample, graph, seed) >= 0.05 for seed, sample in samples)
             )

@@ -43,7 +43,7 @@ def beside_peers(bench: Bench) -> None:
         bench.peer("networkit", "sample", graph, peers[1], SAMPLES)
         faithful = draw(bench, graph, "faithful")
         results = compare(bench, graph, faithful, peers[0], draw(bench, graph, "2k"), peers[1])
-        first, second = sorted(faithful.iterdir())[:2]
+        first, second = sorted(faithful.glob("sample-*"))[:2]
         ours = bench.run("sbm-fit", graph, repeats=3).seconds
         ours += bench.run("sbm-generate", bench.model(graph), repeats=3).seconds
         peer = bench.graph_tool_fit(name)["seconds"]

@@ -96,7 +96,7 @@ TEST_CASE("a file that --out-dir did not write is neither removed, replaced nor 
         "draw a -n 3; mv d/sample-000001.txt kept; ln -s ../kept d/sample-000001.txt"}) {
     INFO(intrusion);
     const Outcome outcome = folder.run(
-        intrusion + "; cksum d/* >before; draw b -n 2 || echo $?; cksum d/* | cmp - before");
+        intrusion + "; state() { ls -A d; cksum d/*; }; state >before; draw b -n 2 || echo $?; state | cmp - before");
     CHECK(outcome.status == 0);
     CHECK(outcome.out == "1\n");
     CHECK(contains(outcome.err, "d/sample-000001.txt: is in the way"));

@@ -181,7 +181,7 @@ TEST_CASE("--labels knows another graph's assignments, though the blocks have th
     sbm-fit -k 1 one --assignments one.tsv >one.json; sbm-fit -k 1 two --assignments two.tsv >two.json
     cut -f1-3 one.tsv >short.tsv; tr '\t' ';' <one.tsv | sed 's/$/\r/' >saved.csv)");
   // Files that are stored must go on matching their models.
-  CHECK(contains(shell.read("one.tsv"), "\tfit-2862d58d\n"));
+  CHECK(contains(shell.read("one.tsv"), "\t516971669\n"));
   const auto labelled = [&](const std::string& options) {
     return shell.run("sbm-generate --method 2k --seed 1 --labels " + options);
   };

@@ -41,7 +41,8 @@ def figures(path: Path) -> list[float]:
 
 
 def measure_folder(folder: str) -> Result:
-    return timed(lambda: [figures(path) for path in sorted(Path(folder).iterdir())])[1]
+    paths = sorted(Path(folder).glob("sample-*"))
+    return timed(lambda: [figures(path) for path in paths])[1]
 
 
 run_task(read_format, measure_folder)

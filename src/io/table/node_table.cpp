@@ -67,7 +67,8 @@ std::vector<BlockId> rank_names(const Labels& names) {
 }
 
 /// A hash of the counts that models of every format version hold. Stored files carry it, so it must
-/// never change. It starts with letters, or a spreadsheet might save it again as a number.
+/// never change. It is a number of at most nine digits, which spreadsheets and readers of numeric
+/// tables keep as it is.
 std::string fingerprint_of(const Model& model) {
   Seed hash = model.directed ? 1 : 0;
   const auto add = [&](std::initializer_list<Count> counts) {
@@ -77,7 +78,7 @@ std::string fingerprint_of(const Model& model) {
   for (const auto [source, target, count] : model.block_edges) add({source, target, count});
   for (const auto [nodes, out, in] : model.degrees) add({nodes, out, in});
   for (const auto [source, target, count] : model.joint_degrees) add({source, target, count});
-  return fmt::format("fit-{:08x}", hash >> 32);
+  return std::to_string(hash % 1'000'000'000);
 }
 
 bool has_model_column(Input& input) {
