@@ -17,7 +17,6 @@
 #include <algorithm>
 #include <fstream>
 #include <iterator>
-#include <ranges>
 #include <set>
 #include <sstream>
 
@@ -195,7 +194,8 @@ void remove_outdated(const EnsembleRun& run, const std::string& recipe_hash) {
     if (access(path.c_str(), W_OK) != 0) throw system_failure(path);
   }
   // The last goes first, since Make takes it for the whole ensemble.
-  for (const fs::path& path : std::views::reverse(paths)) {
+  std::ranges::reverse(paths);
+  for (const fs::path& path : paths) {
     if (unlink(path.c_str()) != 0 && errno != ENOENT) throw system_failure(path);
   }
   std::move(manifest).replace(entries);

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "support/catch.hpp"
 #include "support/shell.hpp"
 
@@ -34,9 +36,10 @@ TEST_CASE("a rerun leaves what it would leave in a new directory") {
   for (const std::string rerun : {"b --seed 1", "a --seed 1", "a --seed 2", "a --seed 1 --to gml",
                                   "a --seed 1 --to gz", "a --seed 1 --method exact"}) {
     INFO(rerun);
-    CHECK(folder.output_of("draw a --seed 1 -n 5; draw -n 2 " + rerun +
-                           "; rm -rf reused; mv d reused; draw -n 2 " + rerun +
-                           "; diff -r d reused; compared") == "2\n");
+    CHECK(folder.output_of(fmt::format(R"(
+      draw a --seed 1 -n 5; draw -n 2 {0}; rm -rf reused; mv d reused
+      draw -n 2 {0}; diff -r d reused; compared)",
+                                       rerun)) == "2\n");
   }
   CHECK(folder.output_of("draw a -n 5; draw a -n 2; ls d") ==
         "sample-000000.txt\nsample-000001.txt\n");
@@ -95,8 +98,9 @@ TEST_CASE("a file that --out-dir did not write is neither removed, replaced nor 
        {"mkdir d; echo 1 2 >d/sample-000001.txt", "draw a -n 3; echo 1 2 >>d/sample-000001.txt",
         "draw a -n 3; mv d/sample-000001.txt kept; ln -s ../kept d/sample-000001.txt"}) {
     INFO(intrusion);
-    const Outcome outcome = folder.run(
-        intrusion + "; state() { ls -A d; cksum d/*; }; state >before; draw b -n 2 || echo $?; state | cmp - before");
+    const Outcome outcome = folder.run(intrusion +
+                                       "; state() { ls -A d; cksum d/*; }; state >before; draw b "
+                                       "-n 2 || echo $?; state | cmp - before");
     CHECK(outcome.status == 0);
     CHECK(outcome.out == "1\n");
     CHECK(contains(outcome.err, "d/sample-000001.txt: is in the way"));

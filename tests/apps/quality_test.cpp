@@ -23,6 +23,7 @@ struct Bounds {
 };
 
 void check_quality(const Bounds& bounds) {
+  INFO(bounds.graph);
   const Shell shell;
   const auto result =
       nlohmann::json::parse(shell.output_of(fmt::format(R"(
@@ -40,31 +41,10 @@ void check_quality(const Bounds& bounds) {
 
 }  // namespace
 
-TEST_CASE("the karate club keeps its fit and fidelity") {
-  check_quality({.graph = "karate.txt",
-                 .samples = 20,
-                 .description_length = 222.9,
-                 .score = 0.018,
-                 .unsteered_error = 0.155,
-                 .overlap = 0.45});
-}
-
-TEST_CASE("the power grid keeps its fit and fidelity") {
-  check_quality({.graph = "power.txt",
-                 .samples = 2,
-                 .description_length = 52'610,
-                 .score = 0.0022,
-                 .unsteered_error = 0.45,
-                 .overlap = 0.024});
-}
-
-TEST_CASE("the AS graph keeps its fit and fidelity") {
-  check_quality({.graph = "as-22july06.txt",
-                 .samples = 1,
-                 .description_length = 279'600,
-                 .score = 0.0022,
-                 .unsteered_error = 0.34,
-                 .overlap = 0.16});
+TEST_CASE("the graphs in data/ keep their fit and fidelity") {
+  check_quality({"karate.txt", 20, 222.9, 0.018, 0.155, 0.45});
+  check_quality({"power.txt", 2, 52'610, 0.0022, 0.45, 0.024});
+  check_quality({"as-22july06.txt", 1, 279'600, 0.0022, 0.34, 0.16});
 }
 
 }  // namespace topoforge::test
