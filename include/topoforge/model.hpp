@@ -37,14 +37,32 @@ struct Totals {
   }
 };
 
-/// The ways in which a node can be on a link.
+/// The ways in which a node can be on a link: on a two-way one, or at either end of a one-way one.
 enum Role : Count { two_way = 0, outgoing = 1, incoming = 2 };
 inline constexpr std::array all_roles{two_way, outgoing, incoming};
+
+/// Components that are alike in all counts. Part 0 is the largest component alone.
+struct Part {
+  /// 0 if the part is one or more components of unknown sizes, as in format version 1.
+  Count components = 0;
+  /// 1 if each is strongly connected and has one-way links, and otherwise 0.
+  Count strong = 0;
+
+  bool operator==(const Part&) const = default;
+};
+
+/// A link in one component of a part, whose nodes are numbered from 0 in the model's order.
+struct PartLink {
+  Count part;
+  NodeId source;
+  NodeId target;
+
+  auto operator<=>(const PartLink&) const = default;
+};
 
 /// The nodes of a block that samples must not mix with the block's others.
 struct Group {
   BlockId block;
-  /// 0 for the largest component. The others are packed into parts that are no larger.
   Count part;
   /// In a directed graph, 1 if its nodes are reached from the busiest node, plus 2 if they reach
   /// it.
@@ -65,6 +83,8 @@ struct NodeRun {
   /// Both are 0 outside the largest component, and everywhere if they were not kept.
   Count coreness;
   Count layer;
+  /// Arcs must run to a higher level, which keeps an acyclic component so. 0 sets no rule.
+  Count level;
 
   [[nodiscard]] Count links(Role role) const {
     return std::array{two_way, outgoing, incoming}[role];
@@ -98,7 +118,11 @@ struct Targets {
   bool operator==(const Targets&) const = default;
 };
 
+/// The counts that exact and faithful samples keep. They are of the simple graph's links: a link is
+/// an undirected edge, two opposite arcs (both are two-way), or a single arc (one-way).
 struct Structure {
+  /// Empty in format version 1, where only part 0 is known to be one component.
+  std::vector<Part> parts;
   /// In rising order.
   std::vector<Group> groups;
   /// In the order of the model's nodes.
@@ -106,6 +130,9 @@ struct Structure {
   /// Links by the groups at their ends, in canonical order.
   std::vector<CountedEdge> two_way_links;
   std::vector<CountedEdge> one_way_links;
+  /// A randomised graph for each of the rare parts for which none can be constructed from the
+  /// counts. By part, and with its two-way links first.
+  std::vector<PartLink> starting_links;
 
   bool operator==(const Structure&) const = default;
 };
@@ -164,7 +191,7 @@ struct FittedModel {
   double one_block_description_length = 0;
 };
 
-/// Counts up a graph under a partition. O(m log m).
+/// Counts up a graph under a partition, and makes sure that the model gives a sample. O(m log m).
 FittedModel build_model(const EdgeList& graph, const Partition& partition, ModelKind kind);
 
 /// Throws a DataError unless all counts agree with each other, as those of a graph do.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -7,23 +8,31 @@
 
 namespace topoforge {
 
-/// How far a steered sample is from its targets, as signed shares of them. Undefined without one.
+/// How far a steered sample is from its targets.
 struct Misses {
-  double assortativity = undefined;
-  double clustering = undefined;
-  double neighbour_degree = undefined;
-  double knn = undefined;
-  double coreness = undefined;
-  double mean_path_length = undefined;
-  double closeness = undefined;
+  /// Signed shares of the targets, by the names of figure_table(). A figure without a target, or
+  /// without a value, is left out.
+  std::map<std::string_view, double> figures;
 
+  void add(std::string_view name, double miss) {
+    if (!std::isnan(miss)) figures[name] = miss;
+  }
+  /// 0 for a figure that is left out.
+  [[nodiscard]] double of(std::string_view name) const {
+    const auto found = figures.find(name);
+    return found == figures.end() ? 0 : found->second;
+  }
   /// The sum of their sizes.
-  [[nodiscard]] double total() const;
+  [[nodiscard]] double total() const {
+    double sum = 0;
+    for (const auto& [name, miss] : figures) sum += std::abs(miss);
+    return sum;
+  }
 };
 
 enum class SampleMethod {
   faithful,       ///< As exact, and then steered to the model's targets.
-  exact,          ///< Exact degrees and block counts.
+  exact,          ///< Exact degrees, block counts and components.
   sbm,            ///< Poisson, with a block's nodes equally likely.
   dcbm,           ///< Poisson, with a block's nodes drawn by their degree.
   joint_degrees,  ///< Exact joint degrees, without regard to blocks.
@@ -66,6 +75,7 @@ class NodeWeights;
 /// Draws graphs from a valid model, which must outlive it. Threads may share one.
 class Sampler {
  public:
+  /// Throws a UsageError if a sample cannot fit in memory.
   Sampler(const Model& model, const SampleOptions& options);
 
   /// If the original was connected, a Poisson draw that cannot be connected is drawn again, up to
@@ -86,7 +96,7 @@ class Sampler {
 /// A model of `nodes` nodes with the block shares, mean degree, shape of the degree distribution,
 /// assortativity and clustering of the given one's simple graph. docs/methods.md says how hubs
 /// scale. Throws a UsageError if there are too few nodes for the groups, or too many for the
-/// limits.
+/// limits or the memory.
 Model rescale(const Model& model, NodeId nodes, Seed seed);
 
 }  // namespace topoforge

@@ -1,8 +1,12 @@
+// The textbook families. Those that draw random pairs reject loops and repeats by a hash set, which
+// takes O(1) a link as long as at most half of the pairs are taken.
+
 #include "topoforge/classic.hpp"
 
 #include <fmt/format.h>
 
-#include "sample/swap/edge_set.hpp"
+#include "base/memory.hpp"
+#include "realise/edge_set.hpp"
 #include "topoforge/error.hpp"
 #include "topoforge/statistics.hpp"
 
@@ -13,7 +17,11 @@ std::size_t pairs_of(std::size_t nodes) {
   return nodes * (nodes - 1) / 2;
 }
 
-EdgeList with_room(std::size_t nodes, std::size_t edges) {
+constexpr MemoryUse list_only{.per_node = 0, .per_edge = sizeof(Edge)};
+constexpr MemoryUse list_and_set{.per_node = 0, .per_edge = 3 * sizeof(Edge)};
+
+/// An empty graph with room for the edges. Throws a UsageError if they are too many.
+EdgeList with_room(std::size_t nodes, std::size_t edges, MemoryUse memory) {
   if (nodes > max_nodes || edges > max_edges) {
     throw UsageError(
         fmt::format("that is past the limit of {} nodes or {} edges", max_nodes, max_edges));
@@ -22,6 +30,7 @@ EdgeList with_room(std::size_t nodes, std::size_t edges) {
     throw UsageError(
         fmt::format("{} nodes have room for {} edges, not {}", nodes, pairs_of(nodes), edges));
   }
+  require_memory(memory.bytes(nodes, edges), fmt::format("a graph of {} edges", edges));
   EdgeList graph{static_cast<NodeId>(nodes)};
   graph.edges.reserve(edges);
   return graph;
@@ -42,10 +51,11 @@ void add_distinct(EdgeList& graph, std::size_t count, const Draw& draw) {
 }  // namespace
 
 EdgeList erdos_renyi(NodeId nodes, std::size_t edges, Seed seed) {
-  EdgeList graph = with_room(nodes, edges);
-  Random random(seed);
   std::size_t pairs = pairs_of(nodes);
-  if (2 * edges <= pairs) {
+  const bool is_sparse = 2 * edges <= pairs;
+  EdgeList graph = with_room(nodes, edges, is_sparse ? list_and_set : list_only);
+  Random random(seed);
+  if (is_sparse) {
     add_distinct(graph, edges, [&] { return Edge{random.below(nodes), random.below(nodes)}; });
     return graph;
   }
@@ -60,8 +70,8 @@ EdgeList erdos_renyi(NodeId nodes, std::size_t edges, Seed seed) {
 
 EdgeList preferential_attachment(NodeId nodes, Count degree, Seed seed) {
   if (degree >= nodes) throw UsageError("--degree must be below --nodes");
-  EdgeList graph =
-      with_room(nodes, pairs_of(degree + 1) + std::size_t{nodes - degree - 1} * degree);
+  EdgeList graph = with_room(nodes, pairs_of(degree + 1) + std::size_t{nodes - degree - 1} * degree,
+                             {.per_node = sizeof(NodeId), .per_edge = sizeof(Edge)});
   Random random(seed);
   std::vector<NodeId> last_linked_by(nodes);
   for (NodeId node = 1; node < nodes; ++node) {
@@ -81,7 +91,7 @@ EdgeList preferential_attachment(NodeId nodes, Count degree, Seed seed) {
 }
 
 EdgeList small_world(NodeId nodes, Count degree, double rewire, Seed seed) {
-  EdgeList graph = with_room(nodes, std::size_t{nodes} * degree);
+  EdgeList graph = with_room(nodes, std::size_t{nodes} * degree, list_and_set);
   EdgeSet present(std::size_t{nodes} * degree, false);
   for (NodeId node = 0; node < nodes; ++node) {
     for (Count step = 1; step <= degree; ++step)
@@ -103,7 +113,8 @@ EdgeList small_world(NodeId nodes, Count degree, double rewire, Seed seed) {
 }
 
 EdgeList square_grid(NodeId side) {
-  EdgeList graph = with_room(std::size_t{side} * side, 2 * std::size_t{side} * (side - 1));
+  EdgeList graph =
+      with_room(std::size_t{side} * side, 2 * std::size_t{side} * (side - 1), list_only);
   for (NodeId node = 0; node < graph.node_count; ++node) {
     if (node % side > 0) graph.edges.push_back({node - 1, node});
     if (node >= side) graph.edges.push_back({node - side, node});
@@ -115,10 +126,19 @@ EdgeList hierarchical_graph(Count levels) {
   constexpr Count most_levels = 12;
   constexpr NodeId module = 5;
   if (levels > most_levels) throw UsageError(fmt::format("--levels is at most {}", most_levels));
-  EdgeList graph = erdos_renyi(module, pairs_of(module), 0);
+  std::size_t all_nodes = module;
+  std::size_t all_edges = pairs_of(module);
+  for (Count level = 1; level < levels; ++level) {
+    all_nodes *= module;
+    all_edges = module * all_edges + (std::size_t{4} << 2 * level);  // 4^(level + 1) are new.
+  }
+  EdgeList graph = with_room(all_nodes, all_edges, list_only);
+  graph.node_count = module;
+  for (const Edge edge : erdos_renyi(module, pairs_of(module), 0).edges)
+    graph.edges.push_back(edge);
   std::vector<NodeId> outermost{1, 2, 3, 4};
   for (Count level = 1; level < levels; ++level) {
-    const Buffer<Edge> edges = graph.edges;
+    const std::span<const Edge> edges = graph.edges;  // The room is reserved, so it stays valid.
     const std::vector<NodeId> inner = std::exchange(outermost, {});
     for (NodeId offset = graph.node_count; offset < module * graph.node_count;
          offset += graph.node_count) {
@@ -134,7 +154,7 @@ EdgeList hierarchical_graph(Count levels) {
 
 EdgeList planted_blocks(NodeId nodes, std::size_t edges, BlockId blocks, double mixing, Seed seed) {
   if (blocks > nodes) throw UsageError("--blocks must be at most --nodes");
-  EdgeList graph = with_room(nodes, edges);
+  EdgeList graph = with_room(nodes, edges, list_and_set);
   const auto size_of = [&](BlockId block) {
     return nodes / blocks + (block < nodes % blocks ? 1 : 0);
   };

@@ -20,19 +20,16 @@ void Distributions::add(const Distributions& other) {
 Distributions distributions_of(const Graph& graph, const Graph& undirected,
                                std::span<const std::uint64_t> triangles, DistanceCounts distances) {
   Distributions found{.distances = std::move(distances)};
-  const Buffer<std::uint64_t> neighbour_sums = neighbour_degree_sums(undirected);
-  for (NodeId node = 0; node < graph.node_count(); ++node) {
-    if (graph.directed()) {
-      ++found.out_degrees[graph.out().size_of(node)];
-      ++found.in_degrees[graph.in().size_of(node)];
-    }
-    const Count degree = undirected.out().size_of(node);
-    if (degree == 0) continue;
-    Distributions::DegreeClass& own = found.classes[degree];
-    ++own.nodes;
-    own.neighbour_degree_sum += ratio(neighbour_sums[node], degree);
-    if (degree > 1)
-      own.clustering_sum += ratio(2 * triangles[node], std::uint64_t{degree} * (degree - 1));
+  for (NodeId node = 0; graph.directed() && node < graph.node_count(); ++node) {
+    ++found.out_degrees[graph.out().size_of(node)];
+    ++found.in_degrees[graph.in().size_of(node)];
+  }
+  for (const DegreeClass& sums : sums_by_degree(undirected, triangles)) {
+    found.classes[sums.degree] = {
+        .nodes = static_cast<double>(sums.nodes),
+        .neighbour_degree_sum = ratio(sums.neighbour_degrees, sums.degree),
+        .clustering_sum =
+            static_cast<double>(sums.triangles) * clustering_per_triangle(sums.degree)};
   }
   return found;
 }

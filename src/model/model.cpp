@@ -6,6 +6,7 @@
 #include "graph/components.hpp"
 #include "model/scores.hpp"
 #include "model/structure.hpp"
+#include "model/targets.hpp"
 
 namespace topoforge {
 namespace {
@@ -38,6 +39,55 @@ std::vector<NodeRun> join_runs(std::span<const NodeRun> singles, std::span<const
     ++runs.back().nodes;
   }
   return runs;
+}
+
+FittedModel build(const EdgeList& graph, const Partition& partition, ModelKind kind,
+                  bool with_targets) {
+  EdgeList simple = graph;
+  simplify(simple);
+  const bool is_multigraph = simple.edges.size() < graph.edges.size();
+  const Degrees simple_degrees = count_degrees(simple);
+  const Degrees degrees = is_multigraph ? count_degrees(graph) : simple_degrees;
+
+  const Components components = find_components(simple.node_count, simple.edges);
+  Structure structure = measure_structure(simple, degrees, components, partition);
+  Targets targets = with_targets ? measure_targets(simple, components, structure.runs) : Targets{};
+
+  Groups<NodeId> blocks = group_indices(partition.block_of, partition.blocks);
+  parallel_for(blocks.size(), [&](std::size_t block) {
+    std::ranges::stable_sort(blocks[block], std::greater(), [&](NodeId node) {
+      const NodeRun& run = structure.runs[node];
+      return std::array{degrees.out[node], degrees.in[node], run.group, run.two_way,
+                        run.outgoing,      run.incoming,     run.level, run.layer};
+    });
+  });
+
+  Model model{.kind = kind,
+              .directed = graph.directed,
+              .nodes = graph.node_count,
+              .edges = static_cast<Count>(graph.edges.size()),
+              .components = static_cast<Count>(components.count()),
+              .block_edges = count_edges_between(graph, partition.block_of, partition.block_of),
+              .degrees = runs_of(blocks, degrees),
+              .joint_degrees = count_edges_between(simple, simple_degrees.out, simple_degrees.in)};
+  for (BlockId block = 0; block < blocks.size(); ++block) {
+    model.block_sizes.push_back(blocks.size_of(block));
+  }
+  // A huge graph has so many layers that they would make up most of the file, and tell little.
+  constexpr std::size_t most_runs_with_layers = 50'000;
+  std::vector<NodeRun> runs = join_runs(structure.runs, blocks.values, true);
+  if (runs.size() > most_runs_with_layers) runs = join_runs(structure.runs, blocks.values, false);
+  structure.runs = std::move(runs);
+  std::vector<NodeId> id_of = Partition::from_order(blocks.values).block_of;
+  add_starting_links(structure, simple, components, id_of);
+  model.structure = std::move(structure);
+  model.targets = std::move(targets);
+
+  const double repeats = is_multigraph ? description_length_of_repeats(graph) : 0;
+  model.log_likelihood = log_likelihood(model);
+  model.description_length = description_length_if_simple(model) + repeats;
+  const double one_block = description_length_if_simple(as_one_block(model)) + repeats;
+  return {std::move(model), std::move(id_of), one_block};
 }
 
 }  // namespace
@@ -82,49 +132,11 @@ std::vector<Totals> Model::block_totals() const {
 }
 
 FittedModel build_model(const EdgeList& graph, const Partition& partition, ModelKind kind) {
-  EdgeList simple = graph;
-  simplify(simple);
-  const bool is_multigraph = simple.edges.size() < graph.edges.size();
-  const Degrees simple_degrees = count_degrees(simple);
-  const Degrees degrees = is_multigraph ? count_degrees(graph) : simple_degrees;
+  return build(graph, partition, kind, true);
+}
 
-  const Components components = find_components(simple.node_count, simple.edges);
-  Targets targets;
-  Structure structure = measure_structure(simple, components, partition, targets);
-
-  Groups<NodeId> blocks = group_indices(partition.block_of, partition.blocks);
-  parallel_for(blocks.size(), [&](std::size_t block) {
-    std::ranges::stable_sort(blocks[block], std::greater(), [&](NodeId node) {
-      const NodeRun& run = structure.runs[node];
-      return std::array{degrees.out[node], degrees.in[node], run.group, run.two_way,
-                        run.outgoing,      run.incoming,     run.layer};
-    });
-  });
-
-  Model model{.kind = kind,
-              .directed = graph.directed,
-              .nodes = graph.node_count,
-              .edges = static_cast<Count>(graph.edges.size()),
-              .components = static_cast<Count>(components.count()),
-              .block_edges = count_edges_between(graph, partition.block_of, partition.block_of),
-              .degrees = runs_of(blocks, degrees),
-              .joint_degrees = count_edges_between(simple, simple_degrees.out, simple_degrees.in)};
-  for (BlockId block = 0; block < blocks.size(); ++block) {
-    model.block_sizes.push_back(blocks.size_of(block));
-  }
-  // A huge graph has so many layers that they would make up most of the file, and tell little.
-  constexpr std::size_t most_runs_with_layers = 50'000;
-  std::vector<NodeRun> runs = join_runs(structure.runs, blocks.values, true);
-  if (runs.size() > most_runs_with_layers) runs = join_runs(structure.runs, blocks.values, false);
-  structure.runs = std::move(runs);
-  model.structure = std::move(structure);
-  model.targets = std::move(targets);
-
-  const double repeats = is_multigraph ? description_length_of_repeats(graph) : 0;
-  model.log_likelihood = log_likelihood(model);
-  model.description_length = description_length_if_simple(model) + repeats;
-  const double one_block = description_length_if_simple(as_one_block(model)) + repeats;
-  return {std::move(model), Partition::from_order(blocks.values).block_of, one_block};
+Model build_counts(const EdgeList& graph, const Partition& partition, ModelKind kind) {
+  return build(graph, partition, kind, false).model;
 }
 
 }  // namespace topoforge

@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "realise/realise.hpp"
 #include "topoforge/error.hpp"
 #include "topoforge/model.hpp"
 
@@ -130,6 +131,52 @@ void check_links(const Model& model) {
           "its links do not match the degrees of structure.nodes");
 }
 
+/// Each part must have nodes, and counts that its components can share equally.
+void check_parts(const Model& model) {
+  const Structure& structure = model.structure;
+  const std::vector<Group>& groups = structure.groups;
+  const std::size_t count = std::size_t{std::ranges::max(groups, {}, &Group::part).part} + 1;
+  require(count <= groups.size() &&
+              (structure.parts.empty() ||
+               (structure.parts.size() == count && structure.parts[0].components == 1)),
+          "structure.parts does not match the groups");
+  const auto is_shared_equally = [&](Count group, Count total) {
+    return structure.parts.empty() ||
+           total % std::max<Count>(structure.parts[groups[group].part].components, 1) == 0;
+  };
+  const auto is_shared_pair = [&](const CountedEdge& pair) {
+    return is_shared_equally(pair.source, pair.count);
+  };
+  std::vector<bool> has_nodes(groups.size());
+  for (const NodeRun& run : structure.runs) {
+    require(is_shared_equally(run.group, run.nodes), "a part's components must have equal nodes");
+    has_nodes[run.group] = true;
+  }
+  require(std::ranges::count(has_nodes, false) == 0, "each group must have nodes");
+  require(std::ranges::all_of(structure.two_way_links, is_shared_pair) &&
+              std::ranges::all_of(structure.one_way_links, is_shared_pair),
+          "a part's components must have equal links");
+  require(std::ranges::all_of(structure.starting_links,
+                              [&](const PartLink& link) { return link.part < count; }),
+          "structure.starting_links names a part that is not there");
+
+  Sum components = 0;
+  bool are_all_known = true;
+  for (const PartCounts& part : split_into_parts(structure)) {
+    require(!part.runs.empty(), "each part must have nodes");
+    const bool has_levels = part.runs.front().level > 0;
+    const auto agrees = [&](const NodeRun& run) { return (run.level > 0) == has_levels; };
+    require(std::ranges::all_of(part.runs, agrees) && (!has_levels || part.two_way_links.empty()),
+            "levels must be given to all nodes of an acyclic part, or to none");
+    require(part.starting_links.empty() || is_realisation(Links(part, part.starting_links), part),
+            "structure.starting_links does not match the counts");
+    components += part.copies;
+    are_all_known = are_all_known && part.connectivity != Connectivity::any;
+  }
+  require(!are_all_known || components == model.components,
+          "structure.parts must add up to components");
+}
+
 void check_targets(const Model& model) {
   const Targets& targets = model.targets;
   const auto is_proper = [&](const DegreeProfile& profile) {
@@ -185,6 +232,7 @@ void validate(const Model& model) {
   check_blocks(model);
   check_runs(model);
   check_links(model);
+  check_parts(model);
   check_targets(model);
   check_joint_degrees(model);
 }

@@ -46,16 +46,10 @@ std::string summarise_sample(const Sample& sample) {
     return fmt::format("dropped {} and {}", counted(loops, "loop"),
                        counted(repeats, "repeated edge"));
   }
-  const Misses& misses = *sample.misses;
   std::vector<std::string> parts;
-  for (const auto& [metric, miss] : {std::pair{"assortativity", misses.assortativity},
-                                     {"clustering", misses.clustering},
-                                     {"mean_path_length", misses.mean_path_length},
-                                     {"closeness", misses.closeness},
-                                     {"coreness", misses.coreness},
-                                     {"neighbour_degree", misses.neighbour_degree},
-                                     {"knn", misses.knn}}) {
-    if (!std::isnan(miss)) parts.push_back(fmt::format("{} {:+.2f}%", metric, 100 * miss));
+  for (const Figure& figure : figure_table()) {
+    if (!sample.misses->figures.contains(figure.name)) continue;
+    parts.push_back(fmt::format("{} {:+.2f}%", figure.name, 100 * sample.misses->of(figure.name)));
   }
   if (parts.empty()) return {};
   return fmt::format("off its targets by: {}", fmt::join(parts, ", "));

@@ -1,42 +1,51 @@
 #include "sample/exact.hpp"
 
-#include "sample/swap/connect.hpp"
-#include "topoforge/error.hpp"
+#include "realise/realise.hpp"
 
 namespace topoforge {
 namespace {
 
-std::optional<Misses> rewire(Links& links, bool is_largest, const Model& model,
-                             const ExactOptions& options, Random& random) {
-  if (links.list.edges.empty()) return std::nullopt;
-  EdgeSwapper swapper(links.list, {links.group_of, links.group_of, links.two_way_count});
-  if (!swapper.make_simple(random).empty()) {
-    throw DataError("found no simple graph with the model's degrees and block counts");
+/// A part of more components than this repeats its draws. Such components are nearly always so
+/// small that they have only a few realisations.
+constexpr Count most_draws_per_part = 256;
+
+Buffer<Edge> draw_copies(const PartCounts& part, bool directed, Seed seed) {
+  Buffer<Edge> edges;
+  if (part.link_count() == 0) return edges;
+  std::vector<Links> draws;
+  for (Count copy = 0; copy < part.copies; ++copy) {
+    if (copy < most_draws_per_part) draws.push_back(realise(part, derive_seed(seed, copy)));
+    draws[copy % most_draws_per_part].append_edges(edges, directed, part.model_ids(copy));
   }
-  if (!is_largest || !options.connect) return std::nullopt;
-  if (!connect_by_swaps(swapper, random)) {
-    throw DataError(
-        "found no connected graph with the model's degrees and block counts; "
-        "--method exact --no-connect gives one in pieces");
-  }
-  if (!options.effort) return std::nullopt;
-  return steer(links, swapper, model.targets,
-               {model.directed, *options.effort, random(), options.progress});
+  return edges;
 }
 
 }  // namespace
 
-ExactSample draw_exact(const Model& model, const ExactOptions& options) {
-  Random random(options.seed);
-  ExactSample sample{.graph = {model.nodes, model.directed}};
-  Buffer<Edge>& edges = sample.graph.edges;
-  for (const bool is_largest : {true, false}) {
-    Links links = match_ends(model.structure, is_largest, random());
-    if (const auto misses = rewire(links, is_largest, model, options, random))
-      sample.misses = misses;
-    links.restore_ids();
-    links.append_edges(edges, model.directed);
+Sample draw_exact(const Model& model, const ExactOptions& options) {
+  std::vector<PartCounts> parts = split_into_parts(model.structure);
+  if (!options.connect) {
+    for (PartCounts& part : parts) part.connectivity = Connectivity::any;
   }
+
+  Sample sample{.graph = {model.nodes, model.directed}};
+  Buffer<Edge>& edges = sample.graph.edges;
+  Links largest = realise(parts[0], derive_seed(options.seed, 0));
+  if (options.effort && options.connect && !largest.list.edges.empty()) {
+    sample.misses = steer(largest, parts[0].runs, model.targets,
+                          {model.directed, *options.effort, derive_seed(options.seed, parts.size()),
+                           options.progress});
+  }
+  // A connected graph's nodes have the model's numbers already.
+  largest.append_edges(edges, model.directed,
+                       parts.size() > 1 ? parts[0].model_ids(0) : std::vector<NodeId>());
+
+  std::vector<Buffer<Edge>> others(parts.size());
+  parallel_for(parts.size() - 1, [&](std::size_t other) {
+    const std::size_t index = other + 1;
+    others[index] = draw_copies(parts[index], model.directed, derive_seed(options.seed, index));
+  });
+  for (const Buffer<Edge>& more : others) edges.insert(edges.end(), more.begin(), more.end());
   return sample;
 }
 

@@ -8,21 +8,17 @@
 namespace topoforge {
 
 struct ExactOptions {
-  /// Joins the nodes of the original's largest component into one.
+  /// Joins the nodes of each of the original's components into one.
   bool connect = true;
-  /// If given, that component is also steered, with this effort.
+  /// If given, the largest component is also steered, with this effort.
   std::optional<double> effort;
   Seed seed = 0;
   Progress progress;
 };
 
-struct ExactSample {
-  EdgeList graph;
-  std::optional<Misses> misses;
-};
-
-/// A simple graph with exactly the model's degrees and counts of links between groups. Throws a
-/// DataError if it finds no simple one, or no connected one, and says which.
-ExactSample draw_exact(const Model& model, const ExactOptions& options);
+/// A simple graph with exactly the model's degrees, counts of links between groups, and components.
+/// It throws a DataError only for a model that was edited or has format version 1, if it finds
+/// none.
+Sample draw_exact(const Model& model, const ExactOptions& options);
 
 }  // namespace topoforge

@@ -1,10 +1,14 @@
+// Builds a graph with given joint degrees directly. The edges between each two degrees are dealt to
+// the nodes of those degrees in turn, so that the ends spread evenly and no pair of nodes comes up
+// twice. Swaps between nodes of equal degree then make the graph a random one.
+
 #include "sample/joint_degrees.hpp"
 
 #include <numeric>
 
 #include "model/structure.hpp"
-#include "sample/swap/edge_swaps.hpp"
-#include "sample/swap/rewiring.hpp"
+#include "realise/edge_swaps.hpp"
+#include "sample/rewiring.hpp"
 #include "topoforge/error.hpp"
 
 namespace topoforge {
@@ -100,8 +104,10 @@ EdgeList draw_with_joint_degrees(const Model& model, double swaps_per_edge, Seed
   Random random(seed);
   const Degrees degrees = simple_degrees(model.structure);
   EdgeList graph = construct(model, degrees, random);
-  const EndClasses classes{degrees.out, degrees.in, model.directed ? 0 : graph.edges.size()};
-  if (!EdgeSwapper(graph, classes).make_simple(random).empty()) {
+  const SwapRules rules{degrees.out, degrees.in, 0};
+  // Only a directed graph's construction leaves anything to repair.
+  const std::size_t attempts = 30 * graph.edges.size() + 3'000'000;
+  if (model.directed && !EdgeSwapper(graph, rules).repair(random, attempts).empty()) {
     throw DataError("found no graph without loops that has the model's joint degrees");
   }
   rewire_within_degrees(graph, degrees, swaps_per_edge, random());

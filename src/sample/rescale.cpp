@@ -1,18 +1,37 @@
-#include "topoforge/sample.hpp"
+// Rescales a model by way of a graph. Scaled counts are rounded, and so may have no realisation. A
+// scaffold is therefore built that comes near them, and the new model is counted from that, so that
+// it is known to have a sample. Large components change their size, and small ones their number.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
 
+#include "base/memory.hpp"
 #include "graph/components.hpp"
-#include "sample/links.hpp"
-#include "sample/swap/connect.hpp"
+#include "model/structure.hpp"
+#include "realise/connect.hpp"
+#include "realise/realise.hpp"
 #include "topoforge/error.hpp"
+#include "topoforge/sample.hpp"
 #include "topoforge/statistics.hpp"
 
 namespace topoforge {
 namespace {
+
+/// Found by trial on AS graphs and on graphs of many components.
+struct RescalingTuning {
+  /// In shrinking, the largest degree scales as the factor to this power.
+  double top_shrinkage = 0.8;
+  /// A component with less than this share of the nodes keeps its size.
+  double least_resized_share = 0.05;
+  /// Repair is slow on the few links that are left in dense groups, which can be redirected.
+  std::size_t patience = 5;
+  int tries_to_redirect = 30;
+};
+constexpr RescalingTuning tuning;
+
+constexpr MemoryUse rescaling_memory{.per_node = 130, .per_edge = 40};
 
 /// Whole numbers that add up to `total` and follow the weights, each within 1 of its share.
 std::vector<Count> apportion(std::span<const double> weights, std::size_t total) {
@@ -32,18 +51,16 @@ std::vector<Count> apportion(std::span<const double> weights, std::size_t total)
 
 /// How many new nodes each node of a run becomes. Growing repeats every node. Shrinking thins
 /// them out, but keeps more of the hubs, which then have fewer links each.
-std::vector<double> copies_per_node(const Model& model, double factor) {
-  // The largest degree scales as the factor to this power, and the mean degree not at all.
-  constexpr double top_shrinkage = 0.8;
-  const std::vector<NodeRun>& runs = model.structure.runs;
-  const double mean_degree = 2.0 * model.edges / model.nodes;
+std::vector<double> copies_per_node(const PartCounts& part, double factor) {
+  const std::vector<NodeRun>& runs = part.runs;
+  const double mean_degree = ratio(2 * part.link_count(), part.node_count());
   const double top =
       std::max<double>(std::ranges::max(runs, {}, &NodeRun::degree).degree(), 4 * mean_degree);
   std::vector<double> copies;
   for (const NodeRun& run : runs) {
     const double hubness =
         std::log(std::max(run.degree() / mean_degree, 1.0)) / std::log(top / mean_degree);
-    copies.push_back(factor < 1 ? std::pow(factor, 1 - top_shrinkage * hubness) : factor);
+    copies.push_back(factor < 1 ? std::pow(factor, 1 - tuning.top_shrinkage * hubness) : factor);
   }
   return copies;
 }
@@ -66,6 +83,7 @@ void append_nodes(std::span<const NodeRun> old_runs, std::span<const double> cop
     total += copies[run] * old_runs[run].nodes;
   std::array<std::vector<double>, all_roles.size()> weights;
   weights.fill(std::vector<double>(count));
+  std::vector<Count> levels(count, old_runs.back().level);
   double position = 0;
   for (std::size_t run = 0; run < old_runs.size(); ++run) {
     const double length = copies[run] * old_runs[run].nodes * count / total;
@@ -75,21 +93,30 @@ void append_nodes(std::span<const NodeRun> old_runs, std::span<const double> cop
           std::min<double>(node + 1, position + length) - std::max<double>(node, position);
       for (const Role role : all_roles)
         weights[role][node] += inside / copies[run] * old_runs[run].links(role);
+      if (node + 0.5 >= position) levels[node] = old_runs[run].level;
     }
     position += length;
   }
   const auto share = [&](Role role) { return apportion(weights[role], ends[role]); };
   const std::array shares{share(two_way), share(outgoing), share(incoming)};
   for (Count node = 0; node < count; ++node) {
-    nodes.push_back({1, old_runs[0].group, shares[two_way][node], shares[outgoing][node],
-                     shares[incoming][node]});
+    nodes.push_back({.nodes = 1,
+                     .group = old_runs[0].group,
+                     .two_way = shares[two_way][node],
+                     .outgoing = shares[outgoing][node],
+                     .incoming = shares[incoming][node],
+                     .level = levels[node]});
   }
 }
 
-Structure scale_structure(const Model& model, NodeId nodes) {
-  const double factor = ratio(nodes, model.nodes);
-  const Structure& old = model.structure;
-  Structure scaled{old.groups, {}, old.two_way_links, old.one_way_links};
+/// The part with so many nodes, which must be at least as many as its groups, and a run for each.
+PartCounts scale_counts(const PartCounts& old, NodeId nodes) {
+  const double factor = ratio(nodes, old.node_count());
+  PartCounts scaled{.connectivity = old.connectivity,
+                    .groups = old.groups,
+                    .two_way_links = old.two_way_links,
+                    .one_way_links = old.one_way_links};
+  scaled.runs.reserve(nodes);
   scale_links(scaled.two_way_links, factor);
   scale_links(scaled.one_way_links, factor);
   std::vector<std::array<Count, all_roles.size()>> ends(old.groups.size());
@@ -102,7 +129,7 @@ Structure scale_structure(const Model& model, NodeId nodes) {
     ends[target][incoming] += count;
   }
 
-  const std::vector<double> copies = copies_per_node(model, factor);
+  const std::vector<double> copies = copies_per_node(old, factor);
   std::vector<std::vector<NodeRun>> runs_of(old.groups.size());
   std::vector<std::vector<double>> copies_of(old.groups.size());
   std::vector<double> sizes(old.groups.size());
@@ -123,20 +150,17 @@ Structure scale_structure(const Model& model, NodeId nodes) {
 
 /// A dense pair of groups may have too few nodes left for its links. Each of those links gets the
 /// target of some other link instead, so that the mean degree holds.
-void redirect(std::span<const Count> flaws, Links& links, const EdgeSwapper& swapper,
-              const Structure& structure, Random& random) {
-  constexpr int most_tries = 30;
-  const auto place_of = [&](NodeId node) {
-    const Group& group = structure.groups[links.group_of[node]];
-    return std::pair(group.part, group.colour);
-  };
-  for (const Count flaw : flaws) {
-    Edge& link = links.list.edges[flaw];
-    for (int tries = 0; tries < most_tries; ++tries) {
+void redirect(std::span<const Count> defects, Links& links, const EdgeSwapper& swapper,
+              const PartCounts& part, Random& random) {
+  const auto colour_of = [&](NodeId node) { return part.groups[links.group_of[node]].colour; };
+  for (const Count defect : defects) {
+    Edge& link = links.list.edges[defect];
+    for (int tries = 0; tries < tuning.tries_to_redirect; ++tries) {
       const auto other = static_cast<Count>(random.below(links.list.edges.size()));
       const Edge moved{link.source, links.list.edges[other].target};
-      if (swapper.role_of(2 * other) != swapper.role_of(2 * flaw) || moved.source == moved.target ||
-          place_of(moved.target) != place_of(link.target) || swapper.has_edge(moved)) {
+      if (swapper.role_of(2 * other) != swapper.role_of(2 * defect) ||
+          moved.source == moved.target || colour_of(moved.target) != colour_of(link.target) ||
+          swapper.has_edge(moved)) {
         continue;
       }
       link = moved;
@@ -145,11 +169,11 @@ void redirect(std::span<const Count> flaws, Links& links, const EdgeSwapper& swa
   }
 }
 
-/// Ties each piece to the largest by one more link, from the other side if there are two sides.
-void attach_pieces(Links& links, const Structure& structure, bool directed, Random& random) {
+/// Ties each piece to the largest by one more link, to a node of the other colour if there is one.
+void attach_pieces(Links& links, const PartCounts& part, bool directed, Random& random) {
   const Components components = find_components(links.list.node_count, links.list.edges);
   std::array<std::vector<NodeId>, 2> anchors;
-  const auto colour_of = [&](NodeId node) { return structure.groups[links.group_of[node]].colour; };
+  const auto colour_of = [&](NodeId node) { return part.groups[links.group_of[node]].colour; };
   std::vector<bool> is_attached(components.count());
   is_attached[components.largest] = true;
   for (NodeId node = 0; node < links.list.node_count; ++node) {
@@ -165,23 +189,97 @@ void attach_pieces(Links& links, const Structure& structure, bool directed, Rand
   if (!directed) links.two_way_count = links.list.edges.size();
 }
 
-/// Some graph with nearly the scaled counts, which rounding may have left without an exact one.
-EdgeList build_scaffold(const Structure& structure, NodeId nodes, bool directed, Random& random) {
-  EdgeList graph{nodes, directed};
-  for (const bool is_largest : {true, false}) {
-    Links links = match_ends(structure, is_largest, random());
-    if (!links.list.edges.empty()) {
-      EdgeSwapper swapper(links.list, {links.group_of, links.group_of, links.two_way_count});
-      const std::vector<Count> flaws = swapper.make_simple(random, Patience::low);
-      if (is_largest) connect_by_swaps(swapper, random, Patience::low);
-      redirect(flaws, links, swapper, structure, random);
+/// Turns the arcs that lie on cycles so that they follow the levels, and within a level the ids.
+void break_cycles(Links& links) {
+  const std::vector<Count> component_of = strong_components(links.directed_graph());
+  const auto rank_of = [&](NodeId node) {
+    return std::pair(links.level_of.empty() ? 0 : links.level_of[node], node);
+  };
+  for (auto& [source, target] : links.list.edges) {
+    if (component_of[source] == component_of[target] && rank_of(source) > rank_of(target)) {
+      std::swap(source, target);
     }
-    if (is_largest) attach_pieces(links, structure, directed, random);
-    links.restore_ids();
-    links.append_edges(graph.edges, directed);
   }
-  simplify(graph);
-  return graph;
+}
+
+bool is_known_acyclic(const PartCounts& part) {
+  const bool is_tree =
+      part.connectivity != Connectivity::any && part.link_count() < part.node_count();
+  return part.two_way_links.empty() && (is_tree || part.runs.front().level > 0);
+}
+
+/// The graph that the new model is counted from, with the block of each node.
+class Scaffold {
+ public:
+  Scaffold(bool directed, Seed seed) : graph_{0, directed}, random_(seed) {}
+
+  [[nodiscard]] NodeId node_count() const { return graph_.node_count; }
+
+  void add_copies(const PartCounts& part, Count copies) {
+    if (copies > 0) add(realise(part, random_()), part, copies);
+  }
+
+  /// Adds the part's components, each with so many nodes.
+  void add_resized(const PartCounts& part, NodeId nodes) {
+    const PartCounts scaled = scale_counts(part, nodes);
+    Links links = match_ends(scaled, random_());
+    {
+      EdgeSwapper swapper = links.swapper();
+      const Faults faults = repair_and_connect(links, swapper, random_, tuning.patience);
+      if (!faults.defects.empty()) connect(links, swapper, random_, tuning.patience);
+      redirect(faults.defects, links, swapper, scaled, random_);
+    }
+    if (part.connectivity != Connectivity::any) {
+      attach_pieces(links, scaled, graph_.directed, random_);
+    }
+    if (is_known_acyclic(part)) break_cycles(links);
+    add(links, scaled, part.copies);
+  }
+
+  Model count(ModelKind kind) && {
+    simplify(graph_);
+    if (graph_.edges.empty()) {
+      throw UsageError(fmt::format("--nodes {} leaves no edge", graph_.node_count));
+    }
+    return build_counts(graph_, Partition::from_labels(std::move(block_of_)), kind);
+  }
+
+ private:
+  void add(const Links& links, const PartCounts& part, Count copies) {
+    std::vector<NodeId> id_of(links.list.node_count);
+    for (Count copy = 0; copy < copies; ++copy) {
+      std::iota(id_of.begin(), id_of.end(), graph_.node_count);
+      links.append_edges(graph_.edges, graph_.directed, id_of);
+      graph_.node_count += links.list.node_count;
+      for (const Count group : links.group_of) block_of_.push_back(part.groups[group].block);
+    }
+  }
+
+  EdgeList graph_;
+  std::vector<BlockId> block_of_;
+  Random random_;
+};
+
+/// The fewest nodes that leave one for each group, and room for the mean degree.
+std::size_t least_nodes(const PartCounts& part) {
+  return std::max(part.groups.size(), 1 + divide_up(2 * part.link_count(), part.node_count()));
+}
+
+/// Adds all parts but the first, with at most `factor` times their nodes in all.
+void add_smaller_parts(std::span<const PartCounts> parts, double factor, NodeId old_nodes,
+                       Scaffold& scaffold) {
+  double due = 0;
+  for (const PartCounts& part : parts.subspan(1)) {
+    const NodeId size = part.node_count();
+    const auto resized = static_cast<NodeId>(factor * size);
+    due += factor * size * part.copies;
+    if (part.link_count() > 0 && size >= tuning.least_resized_share * old_nodes &&
+        resized >= least_nodes(part)) {
+      scaffold.add_resized(part, resized);
+    } else {
+      scaffold.add_copies(part, static_cast<Count>((due - scaffold.node_count()) / size + 1e-9));
+    }
+  }
 }
 
 /// The mean degree at the end of a link, which neighbours' degrees scale with.
@@ -199,10 +297,15 @@ double mean_end_degree(const Structure& structure) {
 
 Model rescale(const Model& model, NodeId nodes, Seed seed) {
   if (nodes == model.nodes) return model;
-  const std::size_t fewest = std::max<std::size_t>(model.structure.groups.size(), 2);
-  if (nodes < fewest) {
-    throw UsageError(fmt::format(
-        "--nodes must be at least {} for this model; fit fewer blocks with -k", fewest));
+  const std::vector<PartCounts> parts = split_into_parts(model.structure);
+  const PartCounts& largest = parts.front();
+  if (largest.link_count() == 0) {
+    throw UsageError("--nodes scales a model without its loops, and this one has no other edge");
+  }
+  if (nodes < largest.groups.size()) {
+    throw UsageError(
+        fmt::format("--nodes must be at least {} for this model; fit fewer blocks with -k",
+                    largest.groups.size()));
   }
   std::size_t ends = 0;
   for (const NodeRun& run : model.structure.runs) ends += std::size_t{run.nodes} * run.degree();
@@ -210,20 +313,25 @@ Model rescale(const Model& model, NodeId nodes, Seed seed) {
     throw UsageError(
         fmt::format("--nodes must be at least {} to keep this model's mean degree", least));
   }
-  if (ratio(nodes, model.nodes) * model.edges > max_edges) {
+  const double factor = ratio(nodes, model.nodes);
+  if (factor * model.edges > max_edges) {
     throw UsageError(fmt::format("--nodes {} would pass the limit of {} edges", nodes, max_edges));
   }
-  const Structure structure = scale_structure(model, nodes);
-  Random random(seed);
-  const EdgeList scaffold = build_scaffold(structure, nodes, model.directed, random);
-  if (scaffold.edges.empty()) throw UsageError(fmt::format("--nodes {} leaves no edge", nodes));
-  Partition partition{{}, model.blocks()};
-  for (const NodeRun& node : structure.runs)
-    partition.block_of.push_back(structure.groups[node.group].block);
+  require_memory(rescaling_memory.bytes(nodes, ends / 2 * nodes / model.nodes),
+                 fmt::format("--nodes {}", nodes));
 
-  // The scaffold gives counts that a graph is known to have. Its layers and paths are only chance.
-  Model scaled = build_model(scaffold, partition, model.kind).model;
-  for (NodeRun& run : scaled.structure.runs) run.coreness = run.layer = 0;
+  // The largest component gets its share, or the least that it needs, and all that rounding leaves.
+  const double reserved =
+      std::max(factor * largest.node_count(), static_cast<double>(least_nodes(largest)));
+  Scaffold scaffold(model.directed, seed);
+  if (reserved < nodes) {
+    add_smaller_parts(parts, ratio(nodes - reserved, model.nodes - largest.node_count()),
+                      model.nodes, scaffold);
+  }
+  scaffold.add_resized(largest, nodes - scaffold.node_count());
+  Model scaled = std::move(scaffold).count(model.kind);
+
+  // Paths and cores depend on the size, and are left free.
   Targets& targets = scaled.targets = model.targets;
   targets.figures.erase("mean_path_length");
   targets.figures.erase("closeness");

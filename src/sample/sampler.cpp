@@ -1,5 +1,6 @@
 #include "topoforge/sample.hpp"
 
+#include "base/memory.hpp"
 #include "sample/exact.hpp"
 #include "sample/joint_degrees.hpp"
 #include "sample/poisson/merge_components.hpp"
@@ -18,13 +19,24 @@ ModelKind weighting_of(SampleMethod method) {
   return method == SampleMethod::sbm ? ModelKind::sbm : ModelKind::dcbm;
 }
 
+MemoryUse memory_of(SampleMethod method) {
+  if (is_poisson(method)) return {.per_node = 0, .per_edge = 8};
+  if (method == SampleMethod::faithful) return {.per_node = 100, .per_edge = 60};
+  return {.per_node = 8, .per_edge = 30};
+}
+
 }  // namespace
 
 Sampler::Sampler(const Model& model, const SampleOptions& options)
-    : model_(model),
-      options_(options),
-      weights_(std::make_shared<NodeWeights>(model, weighting_of(options.method))) {
-  if (!options.connect || !is_poisson(options.method)) return;
+    : model_(model), options_(options) {
+  std::size_t links = 0;
+  for (const NodeRun& run : model.structure.runs) links += std::size_t{run.nodes} * run.degree();
+  require_memory(memory_of(options.method)
+                     .bytes(model.nodes, is_poisson(options.method) ? model.edges : links / 2),
+                 "a sample of this model");
+  if (!is_poisson(options.method)) return;
+  weights_ = std::make_shared<NodeWeights>(model, weighting_of(options.method));
+  if (!options.connect) return;
   block_of_ = model.node_blocks();
   node_weights_ = weights_per_node(model, weighting_of(options.method));
 }
@@ -47,10 +59,9 @@ Sample Sampler::draw(Seed seed) const {
     return {.graph = draw_with_joint_degrees(model_, usual_swaps_per_edge * options_.effort, seed)};
   }
   const bool steers = options_.method == SampleMethod::faithful;
-  auto [graph, misses] = draw_exact(
+  return draw_exact(
       model_, {options_.connect || steers, steers ? std::optional(options_.effort) : std::nullopt,
                seed, options_.progress});
-  return {.graph = std::move(graph), .misses = misses};
 }
 
 Sample Sampler::draw_until_connected(Seed seed) const {

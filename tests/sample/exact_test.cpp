@@ -4,7 +4,9 @@
 
 #include "graph/components.hpp"
 #include "measure/local/cores.hpp"
-#include "sample/steer/annealer.hpp"
+#include "model/structure.hpp"
+#include "realise/realise.hpp"
+#include "sample/steer/energies/list.hpp"
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
 #include "topoforge/classic.hpp"
@@ -80,6 +82,7 @@ TEST_CASE("a model with no simple or no connected graph gets a message that says
   CHECK(contains(error_of([&] { draw_exact(model, {}); }), "no simple graph"));
 
   model = model_of(graph_of({{0, 2}, {2, 4}, {0, 4}, {1, 3}, {3, 5}, {1, 5}}), 2);
+  model.structure.parts.clear();
   for (Group& group : model.structure.groups) group.part = 0;
   CHECK(contains(error_of([&] { draw_exact(model, {}); }), "no connected graph"));
 }
@@ -89,59 +92,78 @@ TEST_CASE("the annealer's running figures equal a recount, also after taking swa
   for (const bool directed : {false, true}) {
     // Large enough that swaps are judged in batches.
     const Model model = model_of(random_graph(30'000, 60'000, directed, random, 4), 3);
-    Links links = match_ends(model.structure, true, 1);
-    EdgeSwapper swapper(links.list, {links.group_of, links.group_of, links.two_way_count});
-    REQUIRE(swapper.make_simple(random).empty());
-    Annealer annealer(links, swapper, model.targets, random);
+    const PartCounts part = split_into_parts(model.structure).front();
+    Links links = realise(part, 1);
+    SteeringState state(links, part.runs, model.targets, 1);
+    FaithfulAnnealer annealer(state);
     CHECK(annealer.try_swaps(60'000, 5) > 5000);
     const Buffer<Edge> before = links.list.edges;
-    CHECK(annealer.try_revocable_swaps(5000, 5) > 0);
-    annealer.take_back();
+    CHECK(annealer.try_undoable_swaps(5000, 5) > 0);
+    annealer.undo();
     CHECK((links.list.edges == before));
 
-    const LocalFigures recounted(links, model.targets);
-    CHECK(annealer.figures().assortativity_error() ==
-          Approx(recounted.assortativity_error()).margin(1e-9));
-    CHECK(annealer.figures().clustering_error() ==
-          Approx(recounted.clustering_error()).margin(1e-9));
-    CHECK(annealer.figures().neighbour_degree_error() ==
-          Approx(recounted.neighbour_degree_error()).margin(1e-9));
-    CHECK(annealer.figures().knn_error() == Approx(recounted.knn_error()).margin(1e-9));
+    const Misses running = annealer.tracked_misses();
+    annealer.recount();
+    CHECK(running.figures.size() == 4);
+    for (const auto& [name, miss] : annealer.tracked_misses().figures) {
+      CHECK(running.of(name) == Approx(miss).margin(1e-9));
+    }
   }
 }
 
-TEST_CASE("a graph meets the onion rules of its own layers") {
+TEST_CASE("a graph meets the bounds of its own onion layers, and a rewired one does not") {
   Random random(4);
+  std::size_t violations_after_rewiring = 0;
   for (int round = 0; round < 100; ++round) {
-    Links links{.list = any_graph(60, false, random)};
-    keep_largest_component(links.list, find_components(links.list.node_count, links.list.edges));
-    const Onion onion = peel_onion(Graph(links.list));
-    links.coreness.assign(onion.coreness.begin(), onion.coreness.end());
-    links.layer.assign(onion.layer.begin(), onion.layer.end());
-    CHECK(OnionRules(links).raise_weights(1, 2).empty());
+    EdgeList graph = any_graph(60, false, random);
+    keep_largest_component(graph, find_components(graph.node_count, graph.edges));
+    const Onion onion = peel_onion(Graph(graph));
+    const Degrees degrees = count_degrees(graph);
+    // A group for each node keeps it from exchanging its layer with another.
+    PartCounts part{.two_way_links = {{0, 0, static_cast<Count>(graph.edges.size())}}};
+    for (NodeId node = 0; node < graph.node_count; ++node) {
+      part.runs.push_back({.nodes = 1,
+                           .group = node,
+                           .two_way = degrees.out[node],
+                           .coreness = onion.coreness[node],
+                           .layer = onion.layer[node]});
+    }
+    Links links(part, graph.edges);
+    std::ranges::fill(links.group_of, 0);
+    const Targets targets;
+    SteeringState state(links, part.runs, targets, 1);
+    OnionEnergy energy(state);
+    const auto violations = [&] {
+      ProposalMix mix;
+      energy.recount(state);
+      energy.adapt({}, mix);
+      return mix.focus.size();
+    };
+    CHECK(violations() == 0);
+    for (End end = 0; end < state.swapper.end_count(); ++end) {
+      state.swapper.try_random_swap(end, random);
+    }
+    violations_after_rewiring += violations();
   }
+  CHECK(violations_after_rewiring > 100);
 }
 
 TEST_CASE("the misses that a directed sample reports are those that the metrics show") {
   Random random(5);
   const EdgeList original = random_graph(300, 1500, true, random, 2.5);
-  const ExactSample sample = draw_exact(model_of(original, 2), {.effort = 0.3});
+  const Sample sample = draw_exact(model_of(original, 2), {.effort = 0.3});
   EdgeList graph = sample.graph;
   simplify(graph);
   const auto wanted = measure_graph(original, {});
   const auto found = measure_graph(graph, {});
   const Misses misses = sample.misses.value();
   CHECK(misses.total() < 0.03);
-  for (const auto& [metric, miss, floor] :
-       {std::tuple{"assortativity", misses.assortativity, assortativity_floor},
-        {"clustering", misses.clustering, clustering_floor},
-        {"knn", misses.knn, 0.0},
-        {"neighbour_degree", misses.neighbour_degree, 0.0},
-        {"coreness", misses.coreness, 0.0},
-        {"mean_path_length", misses.mean_path_length, 0.0},
-        {"closeness", misses.closeness, 0.0}}) {
-    CHECK(found.value(metric) - wanted.value(metric) ==
-          Approx(miss * std::max(std::abs(wanted.value(metric)), floor)).margin(1e-6));
+  for (const Figure& figure : figure_table()) {
+    REQUIRE(misses.figures.contains(figure.name) == figure.is(Figure::steered));
+    if (!figure.is(Figure::steered)) continue;
+    const double target = wanted.value(figure.name);
+    CHECK(found.value(figure.name) - target ==
+          Approx(misses.of(figure.name) * std::max(std::abs(target), figure.floor)).margin(1e-6));
   }
 }
 
@@ -213,9 +235,9 @@ TEST_CASE("a swap is known to cut off a small piece before it is made") {
     const End second = random.below(swapper.end_count());
     if (!swapper.allows(first, second)) continue;
     NodeMarks marks;
-    std::vector<NodeId> witnesses;
+    std::vector<NodeId> read_nodes;
     const bool is_foreseen =
-        Neighbourhoods(swapper).would_cut_off(Swap(swapper, first, second), marks, witnesses);
+        Neighbourhoods(swapper).would_cut_off(Swap(swapper, first, second), marks, read_nodes);
     swapper.swap(first, second);
     CHECK(is_foreseen == (find_components(graph.node_count, graph.edges).count() > 1));
   }

@@ -6,8 +6,8 @@
 #include "graph/components.hpp"
 #include "measure/local/triangles.hpp"
 #include "model/structure.hpp"
-#include "sample/swap/edge_set.hpp"
-#include "sample/swap/rewiring.hpp"
+#include "realise/edge_set.hpp"
+#include "sample/rewiring.hpp"
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
 
@@ -81,9 +81,9 @@ TEST_CASE("2k makes two triangles of six nodes of degree 2 one time in seven") {
   CHECK(split == Approx(1000).margin(4 * std::sqrt(7000 * 6 / 49.0)));
 }
 
-TEST_CASE("2k mixes a degree whose nodes are too many for one team") {
+TEST_CASE("2k mixes a degree whose nodes are too many for one shard") {
   // A ring of 2,000 nodes, each tied to the next ten. A random graph of degree d has about
-  // (d - 1)^3 / 6 triangles, and one whose teams stayed apart would have many more.
+  // (d - 1)^3 / 6 triangles, and one whose shards stayed apart would have many more.
   for (const bool directed : {false, true}) {
     EdgeList ring{2000, directed};
     for (NodeId node = 0; node < ring.node_count; ++node) {

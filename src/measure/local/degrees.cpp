@@ -6,32 +6,19 @@
 #include "topoforge/statistics.hpp"
 
 namespace topoforge {
-namespace {
 
-/// In whole numbers, so that a constant degree gives a variance of exactly 0.
-double assortativity(const Graph& graph, std::span<const std::uint64_t> neighbour_sums) {
-  using Wide = __int128_t;
-  Wide tails = 0;
-  Wide tail_squares = 0;
-  Wide heads = 0;
-  Wide head_squares = 0;
-  Wide products = 0;
-  for (NodeId node = 0; node < graph.node_count(); ++node) {
-    const Wide out = graph.out().size_of(node);
-    const Wide in = graph.in().size_of(node);
-    tails += out * out;
-    tail_squares += out * out * out;
-    heads += in * in;
-    head_squares += in * in * in;
-    products += out * neighbour_sums[node];
-  }
-  const Wide arcs = graph.arc_count();
-  return ratio(arcs * products - tails * heads,
-               std::sqrt(static_cast<double>(arcs * tail_squares - tails * tails) *
-                         static_cast<double>(arcs * head_squares - heads * heads)));
+double DegreeMoments::scaled_spread() const {
+  return std::sqrt(static_cast<double>(arcs_ * source_squares_ - sources_ * sources_) *
+                   static_cast<double>(arcs_ * target_squares_ - targets_ * targets_));
 }
 
-}  // namespace
+double DegreeMoments::assortativity(Wide products) const {
+  return ratio(arcs_ * products - sources_ * targets_, scaled_spread());
+}
+
+double DegreeMoments::products(double assortativity) const {
+  return ratio(sources_ * targets_, arcs_) + assortativity * spread();
+}
 
 Buffer<std::uint64_t> neighbour_degree_sums(const Graph& graph) {
   Buffer<std::uint64_t> sums(graph.node_count());
@@ -55,29 +42,44 @@ Count max_degree(const Graph& graph) {
   return most;
 }
 
-DegreeCorrelations degree_correlations(const Graph& graph) {
-  const Buffer<std::uint64_t> sums = neighbour_degree_sums(graph);
-  struct DegreeClass {
-    std::uint64_t nodes = 0;
-    std::uint64_t neighbour_sum = 0;
-  };
-  std::vector<DegreeClass> classes(std::size_t{max_degree(graph)} + 1);
+std::vector<DegreeClass> sums_by_degree(const Graph& graph,
+                                        std::span<const std::uint64_t> triangles) {
+  const Buffer<std::uint64_t> neighbour_sums = neighbour_degree_sums(graph);
+  std::vector<Count> class_of(std::size_t{max_degree(graph)} + 1, no_node);
+  std::vector<DegreeClass> classes;
   for (NodeId node = 0; node < graph.node_count(); ++node) {
-    DegreeClass& of_degree = classes[graph.out().size_of(node)];
-    ++of_degree.nodes;
-    of_degree.neighbour_sum += sums[node];
+    const Count degree = graph.out().size_of(node);
+    if (degree == 0) continue;
+    if (class_of[degree] == no_node) {
+      class_of[degree] = static_cast<Count>(classes.size());
+      classes.push_back({degree});
+    }
+    DegreeClass& sums = classes[class_of[degree]];
+    ++sums.nodes;
+    sums.neighbour_degrees += neighbour_sums[node];
+    sums.triangles += triangles.empty() ? 0 : triangles[node];
   }
+  std::ranges::sort(classes, {}, &DegreeClass::degree);
+  return classes;
+}
 
+DegreeCorrelations degree_correlations(const Graph& graph) {
+  DegreeMoments moments;
+  for (NodeId node = 0; node < graph.node_count(); ++node) {
+    moments.add_nodes(1, graph.out().size_of(node), graph.in().size_of(node));
+  }
+  DegreeMoments::Wide products = 0;
+  std::uint64_t nodes = 0;
   double node_total = 0;
   Moments by_degree;
-  for (std::size_t degree = 1; degree < classes.size(); ++degree) {
-    const auto [nodes, neighbour_sum] = classes[degree];
-    if (nodes == 0) continue;
-    node_total += ratio(neighbour_sum, degree);
-    by_degree.add(ratio(neighbour_sum, degree * nodes));
+  for (const DegreeClass& sums : sums_by_degree(graph)) {
+    products += DegreeMoments::Wide{sums.degree} * sums.neighbour_degrees;
+    nodes += sums.nodes;
+    node_total += ratio(sums.neighbour_degrees, sums.degree);
+    by_degree.add(ratio(sums.neighbour_degrees, sums.ends()));
   }
-  return {.assortativity = assortativity(graph, sums),
-          .neighbour_degree = ratio(node_total, graph.node_count() - classes[0].nodes),
+  return {.assortativity = moments.assortativity(products),
+          .neighbour_degree = ratio(node_total, nodes),
           .knn = by_degree.mean()};
 }
 

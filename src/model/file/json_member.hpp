@@ -43,6 +43,13 @@ Json table_json(const std::vector<Row>& rows, const Columns<Row>& columns) {
   return table;
 }
 
+/// Adds the table to an object, unless it has no rows.
+template <class Row>
+void add_optional_table(Json& object, const char* key, const std::vector<Row>& rows,
+                        const Columns<Row>& columns) {
+  if (!rows.empty()) object[key] = table_json(rows, columns);
+}
+
 /// A value of a model file together with its path, so that an error can say where it is. Each
 /// getter throws a DataError if the value is of another type.
 class Member {
@@ -81,6 +88,13 @@ class Member {
       }
     }
     return rows;
+  }
+
+  /// The table under `key`, or no rows if there is none.
+  template <class Row>
+  [[nodiscard]] std::vector<Row> optional_table(std::string_view key,
+                                                const Columns<Row>& columns) const {
+    return has(key) ? (*this)[key].table(columns) : std::vector<Row>();
   }
 
   /// The paths of the members, at any depth, that have not been looked up.

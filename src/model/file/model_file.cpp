@@ -43,7 +43,16 @@ Columns<NodeRun> node_columns() {
           {"outgoing", &NodeRun::outgoing, optional},
           {"incoming", &NodeRun::incoming, optional},
           {"coreness", &NodeRun::coreness, optional},
-          {"layer", &NodeRun::layer, optional}};
+          {"layer", &NodeRun::layer, optional},
+          {"level", &NodeRun::level, optional}};
+}
+
+Columns<Part> part_columns() {
+  return {{"components", &Part::components}, {"strong", &Part::strong, optional}};
+}
+
+Columns<PartLink> link_columns() {
+  return {{"part", &PartLink::part}, {"source", &PartLink::source}, {"target", &PartLink::target}};
 }
 
 Columns<DegreeProfile> profile_columns() {
@@ -59,17 +68,22 @@ std::vector<DegreeRun> degree_runs(const Member& table, bool directed) {
 }
 
 Structure structure_of(const Member& section) {
-  return {.groups = section["groups"].table(group_columns()),
+  return {.parts = section.optional_table("parts", part_columns()),
+          .groups = section["groups"].table(group_columns()),
           .runs = section["nodes"].table(node_columns()),
           .two_way_links = section["two_way_links"].table(pair_columns()),
-          .one_way_links = section["one_way_links"].table(pair_columns())};
+          .one_way_links = section["one_way_links"].table(pair_columns()),
+          .starting_links = section.optional_table("starting_links", link_columns())};
 }
 
 Json structure_json(const Structure& structure) {
-  return {{"groups", table_json(structure.groups, group_columns())},
-          {"nodes", table_json(structure.runs, node_columns())},
-          {"two_way_links", table_json(structure.two_way_links, pair_columns())},
-          {"one_way_links", table_json(structure.one_way_links, pair_columns())}};
+  Json section{{"groups", table_json(structure.groups, group_columns())},
+               {"nodes", table_json(structure.runs, node_columns())},
+               {"two_way_links", table_json(structure.two_way_links, pair_columns())},
+               {"one_way_links", table_json(structure.one_way_links, pair_columns())}};
+  add_optional_table(section, "parts", structure.parts, part_columns());
+  add_optional_table(section, "starting_links", structure.starting_links, link_columns());
+  return section;
 }
 
 Targets targets_of(const Member& section) {
@@ -78,16 +92,14 @@ Targets targets_of(const Member& section) {
     if (!figure.is(Figure::stored) || !section.has(figure.name)) continue;
     targets.figures.emplace(figure.name, section[figure.name].number());
   }
-  if (section.has("by_degree")) targets.by_degree = section["by_degree"].table(profile_columns());
+  targets.by_degree = section.optional_table("by_degree", profile_columns());
   return targets;
 }
 
 Json targets_json(const Targets& targets) {
   Json section = Json::object();
   for (const auto& [name, value] : targets.figures) section[name] = value;
-  if (!targets.by_degree.empty()) {
-    section["by_degree"] = table_json(targets.by_degree, profile_columns());
-  }
+  add_optional_table(section, "by_degree", targets.by_degree, profile_columns());
   return section;
 }
 

@@ -1,3 +1,9 @@
+// Merges the components of a Poisson draw. Unlike the swaps of the exact sampler, this moves one
+// end of an edge and so changes two degrees, which a Poisson draw does not keep anyway. The edges
+// outside a spanning tree of the largest component can all move without splitting it. Each round
+// finds such a tree, and hands those edges' ends to outside nodes of the same block, one for each
+// component.
+
 #include "sample/poisson/merge_components.hpp"
 
 #include <algorithm>
@@ -12,13 +18,14 @@ namespace {
 /// Later rounds use the cycles that earlier ones brought in. Few draws need more than three.
 constexpr std::size_t most_rounds = 32;
 
-/// A node outside the largest component that can take an edge end on one side.
-struct Taker {
+/// A node outside the largest component that can take an edge end.
+struct Receiver {
+  /// An exponential variable whose rate is the weight. The least goes first.
   double turn;
   NodeId node;
-  Side side;
+  EdgeEnd which;
 
-  auto operator<=>(const Taker&) const = default;
+  auto operator<=>(const Receiver&) const = default;
 };
 
 class Round {
@@ -31,19 +38,19 @@ class Round {
 
   /// Lines up the outside nodes in a random order in which heavier ones come sooner. Returns how
   /// many have any weight.
-  std::size_t find_takers(const Degrees& weights) {
+  std::size_t find_receivers(const Degrees& weights) {
     std::size_t outside = 0;
     for (NodeId node = 0; node < graph_.node_count; ++node) {
       if (is_inside(node)) continue;
-      const std::size_t before = takers_.size();
-      const auto line_up = [&](Count weight, Side side) {
-        if (weight > 0) takers_.push_back({random_.exponential() / weight, node, side});
+      const std::size_t before = receivers_.size();
+      const auto line_up = [&](Count weight, EdgeEnd which) {
+        if (weight > 0) receivers_.push_back({random_.exponential() / weight, node, which});
       };
-      line_up(weights.out[node], source_side);
-      if (graph_.directed) line_up(weights.in[node], target_side);
-      outside += std::size_t{takers_.size() > before};
+      line_up(weights.out[node], source_end);
+      if (graph_.directed) line_up(weights.in[node], target_end);
+      outside += std::size_t{receivers_.size() > before};
     }
-    std::ranges::sort(takers_);
+    std::ranges::sort(receivers_);
     return outside;
   }
 
@@ -55,14 +62,14 @@ class Round {
     std::vector<bool> is_joined(components_.count());
     std::vector<bool> is_moved(graph_.edges.size());
     bool joined_any = false;
-    for (const auto [turn, node, side] : takers_) {
-      const std::size_t pool = pool_of(node, side);
+    for (const auto [turn, node, which] : receivers_) {
+      const std::size_t pool = pool_of(node, which);
       const Count component = components_.component_of[node];
       while (!is_joined[component] && left[pool] > 0) {
         const Count end = spare[pool][--left[pool]];
         if (is_moved[end / 2]) continue;
         Edge& edge = graph_.edges[end / 2];
-        (end % 2 == source_side ? edge.source : edge.target) = node;
+        (end % 2 == source_end ? edge.source : edge.target) = node;
         is_moved[end / 2] = is_joined[component] = joined_any = true;
       }
     }
@@ -74,8 +81,8 @@ class Round {
     return components_.component_of[node] == components_.largest;
   }
 
-  [[nodiscard]] std::size_t pool_of(NodeId node, Side side) const {
-    return 2 * std::size_t{block_of_[node]} + (graph_.directed ? side : source_side);
+  [[nodiscard]] std::size_t pool_of(NodeId node, EdgeEnd which) const {
+    return 2 * std::size_t{block_of_[node]} + (graph_.directed ? which : source_end);
   }
 
   /// By pool, the wanted ends of the edges outside a random spanning tree of the largest
@@ -83,8 +90,11 @@ class Round {
   /// as if each were drawn evenly from the ends on a cycle, and the sampler drew those by weight.
   Groups<Count> find_spare_ends() {
     std::vector<std::uint8_t> is_wanted(2 * (std::size_t{std::ranges::max(block_of_)} + 1));
-    for (const Taker& taker : takers_) is_wanted[pool_of(taker.node, taker.side)] = 1;
-    const auto wants = [&](NodeId node, Side side) { return is_wanted[pool_of(node, side)] != 0; };
+    for (const Receiver& receiver : receivers_)
+      is_wanted[pool_of(receiver.node, receiver.which)] = 1;
+    const auto wants = [&](NodeId node, EdgeEnd which) {
+      return is_wanted[pool_of(node, which)] != 0;
+    };
 
     // The tree takes unwanted edges first, so that a wanted edge is spare whenever one can be.
     UnionFind tree(graph_.node_count);
@@ -97,7 +107,7 @@ class Round {
     for (Count index = 0; index < graph_.edges.size(); ++index) {
       const Edge edge = graph_.edges[index];
       if (!is_inside(edge.source)) continue;
-      if (wants(edge.source, source_side) || wants(edge.target, target_side)) {
+      if (wants(edge.source, source_end) || wants(edge.target, target_end)) {
         candidates.push_back({edge, index});
       } else {
         tree.join(edge.source, edge.target);
@@ -110,10 +120,10 @@ class Round {
     return group_by_key<Count>(candidates.size(), is_wanted.size(),
                                [&](std::size_t place, const auto& emit) {
                                  const auto [edge, index] = candidates[place];
-                                 if (wants(edge.source, source_side))
-                                   emit(pool_of(edge.source, source_side), 2 * index);
-                                 if (wants(edge.target, target_side))
-                                   emit(pool_of(edge.target, target_side), 2 * index + 1);
+                                 if (wants(edge.source, source_end))
+                                   emit(pool_of(edge.source, source_end), 2 * index);
+                                 if (wants(edge.target, target_end))
+                                   emit(pool_of(edge.target, target_end), 2 * index + 1);
                                });
   }
 
@@ -121,7 +131,7 @@ class Round {
   std::span<const BlockId> block_of_;
   Random& random_;
   Components components_;
-  std::vector<Taker> takers_;
+  std::vector<Receiver> receivers_;
 };
 
 }  // namespace
@@ -131,7 +141,7 @@ std::size_t merge_components(EdgeList& graph, std::span<const BlockId> block_of,
   Random random(seed);
   for (std::size_t number = 0;; ++number) {
     Round round(graph, block_of, random);
-    const std::size_t outside = round.find_takers(weights);
+    const std::size_t outside = round.find_receivers(weights);
     if (outside == 0 || number == most_rounds || !round.hand_over_ends()) return outside;
   }
 }

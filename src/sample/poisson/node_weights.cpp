@@ -42,12 +42,12 @@ NodeWeights::NodeWeights(const Model& model, ModelKind kind) {
   NodeId block_start = 0;
   for (BlockId block = 0; block < model.blocks(); ++block) {
     const DegreeRun all_alike{model.block_sizes[block], 1, 1};
-    for (const Side side : {source_side, target_side}) {
+    for (const EdgeEnd which : {source_end, target_end}) {
       std::vector<WeightedRun> runs;
       NodeId first = block_start;
       for (const auto [nodes, out, in] :
            kind == ModelKind::sbm ? std::span(&all_alike, 1) : runs_by_block[block]) {
-        const std::uint64_t weight = side == source_side ? out : in;
+        const std::uint64_t weight = which == source_end ? out : in;
         if (weight > 0) runs.push_back({{first, nodes}, weight * nodes});
         first += nodes;
       }

@@ -11,7 +11,7 @@
 namespace topoforge {
 
 /// Which end of a directed edge a node is drawn for. Undirected weights are the same for both.
-enum Side : Count { source_side = 0, target_side = 1 };
+enum EdgeEnd : Count { source_end = 0, target_end = 1 };
 
 /// The weights by which a Poisson sampler draws a block's nodes: 1 each, or their degrees.
 class NodeWeights {
@@ -30,9 +30,9 @@ class NodeWeights {
 
   NodeWeights(const Model& model, ModelKind kind);
 
-  /// Empty if no node of the block has weight on that side.
-  [[nodiscard]] std::span<const Cell> table(BlockId block, Side side) const {
-    return tables_[2 * std::size_t{block} + side];
+  /// Empty if no node of the block has weight at that end.
+  [[nodiscard]] std::span<const Cell> table(BlockId block, EdgeEnd which) const {
+    return tables_[2 * std::size_t{block} + which];
   }
 
   /// O(1), without a branch.

@@ -1,3 +1,7 @@
+// The sum of independent Poisson variables is Poisson. So instead of a draw for each pair of nodes,
+// one for each pair of blocks gives the number of edges, and each edge then draws its two ends. The
+// edges are filled in chunks of a fixed size, each with its own random stream.
+
 #include "sample/poisson/poisson.hpp"
 
 #include <boost/random/poisson_distribution.hpp>
@@ -22,8 +26,8 @@ EdgeList draw_poisson(const Model& model, const NodeWeights& weights, Seed seed)
     auto pair =
         static_cast<std::size_t>(std::ranges::upper_bound(pair_ends, index) - pair_ends.begin());
     for (; index < end; ++pair) {
-      const auto sources = weights.table(model.block_edges[pair].source, source_side);
-      const auto targets = weights.table(model.block_edges[pair].target, target_side);
+      const auto sources = weights.table(model.block_edges[pair].source, source_end);
+      const auto targets = weights.table(model.block_edges[pair].target, target_end);
       for (const std::size_t stop = std::min(end, pair_ends[pair]); index < stop; ++index) {
         edges[index] = {NodeWeights::draw(sources, random), NodeWeights::draw(targets, random)};
       }

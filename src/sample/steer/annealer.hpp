@@ -1,102 +1,253 @@
+// Simulated annealing by double edge swaps, on the sum of a list of energies.
+//
+// Most swaps are refused, so a swap is judged in stages from the cheapest energy to the costliest,
+// and dropped as soon as the rest are unlikely to save it. On a large graph the judging is
+// speculative: threads judge a batch of swaps against one state, and those that pass are then made
+// in order. One is judged again if an earlier swap has changed a node that it read. Batches and
+// their random streams do not depend on the threads, and so neither does the outcome.
+
 #pragma once
 
-#include <array>
+#include <bit>
 #include <optional>
-#include <vector>
+#include <tuple>
 
-#include "sample/steer/onion_rules.hpp"
-#include "sample/steer/path_bias.hpp"
+#include "sample/steer/proposals.hpp"
 
 namespace topoforge {
 
-/// Proposes swaps, and makes them by the Metropolis rule on the sum of three local energies.
-///
-/// On a large graph, threads judge a batch of swaps against one state. Those that pass are then
-/// made in order, and judged again if an earlier one has changed a node that they depend on. The
-/// outcome is the same at any thread count.
+/// Which energies are to measure their figures.
+enum class Measuring { with_feedback, without_feedback, all };
+
+/// The energies must be listed from the cheapest to the costliest.
+template <Energy... Energies>
 class Annealer {
  public:
-  /// The swapper must be that of `links`, and both must outlive the annealer.
-  Annealer(const Links& links, EdgeSwapper& swapper, const Targets& targets, Random& random);
+  /// The state must outlive the annealer.
+  explicit Annealer(SteeringState& state)
+      : state_(state),
+        energies_{Energies(state)...},
+        evaluations_(thread_count(), {.sums = SumChanges(state.penalties.size())}) {
+    for_each([&](auto& energy) { energy.recount(state); });
+    const std::size_t chunks =
+        state.links.list.edges.size() / (tuning.links_per_batched_swap * tuning.swaps_per_chunk);
+    if (chunks < tuning.least_chunks) return;
+    shortlists_.resize(std::min(std::bit_floor(chunks), tuning.most_chunks));
+  }
 
   /// Returns how many of the swaps were made.
-  std::size_t try_swaps(std::size_t attempts, double temperature);
+  std::size_t try_swaps(std::size_t attempts, double temperature) {
+    made_ = 0;
+    if (shortlists_.empty()) {
+      Evaluation& evaluation = evaluations_.front();
+      propose(attempts, temperature, state_.random, [&](const Proposal& proposal) {
+        if (judge(proposal, evaluation)) make(proposal, evaluation.sums.list());
+      });
+      return made_;
+    }
+    const std::size_t batch_size = shortlists_.size() * tuning.swaps_per_chunk;
+    for (std::size_t done = 0; done < attempts; done += batch_size) {
+      try_batch(std::min(batch_size, attempts - done), temperature);
+    }
+    return made_;
+  }
 
-  /// Presses harder on what has missed its target so far, for the swaps that follow.
-  void press_on();
+  /// The same as try_swaps(), but undo() can take them back.
+  std::size_t try_undoable_swaps(std::size_t attempts, double temperature) {
+    undo_log_.clear();
+    earlier_penalties_ = state_.penalties;
+    return try_swaps(attempts, temperature);
+  }
 
-  /// The same as try_swaps(), but take_back() can undo it.
-  std::size_t try_revocable_swaps(std::size_t attempts, double temperature);
-  void take_back();
+  void undo() {
+    for (; !undo_log_.empty(); undo_log_.pop_back()) apply(undo_log_.back());
+    state_.penalties = earlier_penalties_.value();
+  }
 
-  /// Catches up with changes that were made through the swapper itself.
-  void recount();
+  /// Catches up with swaps that were made through the state's swapper alone.
+  void recount() {
+    state_.recount();
+    for_each([&](auto& energy) { energy.recount(state_); });
+  }
 
-  [[nodiscard]] const LocalFigures& figures() const { return figures_; }
-  [[nodiscard]] const Neighbourhoods& neighbourhoods() const { return *neighbourhoods_; }
-  void bias_paths(double miss) { paths_.adjust(miss, *neighbourhoods_); }
+  /// Presses harder on what has missed its target so far. The misses must include those of
+  /// Measuring::with_feedback.
+  void adapt(const Misses& misses) {
+    state_.penalties.move_set_points();
+    mix_.focus.clear();
+    for_each([&](auto& energy) { energy.adapt(misses, mix_); });
+  }
+
+  /// The misses of the figures that are kept up to date, which cost nothing.
+  [[nodiscard]] Misses tracked_misses() const {
+    Misses misses;
+    for_each([&](const auto& energy) { energy.report(misses); });
+    return misses;
+  }
+
+  /// Adds the misses of figures that take a search, which run side by side.
+  void measure(const Snapshot& now, Seed seed, Measuring which, Misses& misses) const {
+    std::vector<std::function<void(Misses&)>> searches;
+    for_each([&](const auto& energy) {
+      if (which ==
+          (energy.needs_feedback ? Measuring::without_feedback : Measuring::with_feedback)) {
+        return;
+      }
+      searches.emplace_back([&](Misses& own) { energy.measure(now, seed, own); });
+    });
+    std::vector<Misses> found(searches.size());
+    parallel_for(searches.size(), [&](std::size_t index) { searches[index](found[index]); });
+    for (Misses& more : found) misses.figures.merge(more.figures);
+  }
 
  private:
-  struct Proposal {
-    End first;
-    End second;
-    /// The energy that the swap may add.
-    double allowance;
+  static constexpr const SteeringTuning& tuning = steering_tuning;
 
-    /// Both ends of both links.
-    [[nodiscard]] std::array<End, 4> ends() const { return {first, second, first ^ 1, second ^ 1}; }
-  };
-  /// Scratch space, which holds what the last swap that was judged would change and depends on.
-  struct alignas(64) Desk {
-    GaugeNotes notes;
-    NodeMarks marks;
-    std::vector<NodeId> corners;
-    std::vector<NodeId> witnesses;
-  };
-  /// The swaps of one chunk that passed, with their changes and witnesses.
+  /// The swaps of one chunk of a batch that passed, with what their evaluations found.
   struct alignas(64) Shortlist {
     struct Entry {
       Proposal proposal;
-      /// What the onion rules and the path bias leave of the allowance.
+      /// What the local energies leave of the allowance for the penalties.
       double budget;
     };
     std::vector<Entry> entries;
-    Groups<GaugeChange> changes;
-    Groups<NodeId> witnesses;
+    Groups<SumChange> sum_changes;
+    Groups<NodeId> read_nodes;
   };
 
-  End draw_first(Random& random) const;
-  End draw_second(End first, Random& random) const;
+  template <class Visit>
+  void for_each(const Visit& visit) {
+    (visit(std::get<Energies>(energies_)), ...);
+  }
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    (visit(std::get<Energies>(energies_)), ...);
+  }
+
   template <class Take>
-  void propose(std::size_t count, double temperature, Random& random, const Take& take) const;
-  void prefetch(const Proposal& proposal) const;
-  /// The budget that is left for the gauges, if the swap passes.
-  std::optional<double> judge(const Proposal& proposal, Desk& desk) const;
-  void make(const Proposal& proposal, std::span<const GaugeChange> changes);
+  void propose(std::size_t count, double temperature, Random& random, const Take& take) const {
+    std::array<Proposal, 16> storage{};
+    const bool outgrows_cache = state_.swapper.end_count() > 100'000;
+    for (std::size_t done = 0; done < count; done += storage.size()) {
+      const auto drawn = std::span(storage).first(std::min(storage.size(), count - done));
+      draw_proposals(state_, mix_, temperature, random, drawn);
+      for (const Proposal& proposal : drawn.first(outgrows_cache ? drawn.size() : 0)) {
+        prefetch(proposal, [&](NodeId node, End /*end*/) { state_.neighbourhoods.prefetch(node); });
+      }
+      for (const Proposal& proposal : drawn) take(proposal);
+    }
+  }
 
-  void try_batch(std::size_t attempts, double temperature);
-  void make_shortlisted(const Shortlist& shortlist);
+  /// Starts loading what the swapper and the energies will read, and calls `more` for each end.
+  template <class More>
+  void prefetch(const Proposal& proposal, const More& more) const {
+    state_.swapper.prefetch(proposal.first, proposal.second);
+    for (const End end : proposal.ends()) {
+      const NodeId node = state_.swapper.node_at(end);
+      more(node, end);
+      for_each([&](const auto& energy) { energy.prefetch(node); });
+    }
+  }
 
-  const Links& links_;
-  EdgeSwapper& swapper_;
-  Random& random_;
-  std::optional<Neighbourhoods> neighbourhoods_;
-  LocalFigures figures_;
-  OnionRules onion_;
-  PathBias paths_;
-  /// The share of swaps that aim to close a triangle, which chance rarely does in a large block.
-  double closing_share_ = 0.3;
-  /// Those that missed their onion layer when last looked at.
-  std::vector<NodeId> misplaced_;
+  /// If the swap passes, returns what the local energies leave of its allowance.
+  std::optional<double> judge(const Proposal& proposal, Evaluation& evaluation) const {
+    const Swap swap(state_.swapper, proposal.first, proposal.second);
+    if (state_.neighbourhoods.only_renames(swap)) return std::nullopt;
+    double budget = proposal.allowance;
+    for_each([&](const auto& energy) {
+      if (energy.is_cheap) budget -= energy.evaluate(swap, evaluation);
+    });
+    if (budget < -tuning.most_late_gain ||
+        !state_.swapper.allows(proposal.first, proposal.second)) {
+      return std::nullopt;
+    }
+
+    evaluation.sums.clear();
+    evaluation.read_nodes.clear();
+    double penalty = 0;
+    for_each([&](const auto& energy) {
+      if (energy.is_cheap || penalty > budget + tuning.most_late_gain) return;
+      budget -= energy.evaluate(swap, evaluation);
+      penalty = state_.penalties.energy_of(evaluation.sums.list());
+    });
+    if (penalty >= budget ||
+        state_.neighbourhoods.would_cut_off(swap, evaluation.marks, evaluation.read_nodes)) {
+      return std::nullopt;
+    }
+    return budget;
+  }
+
+  /// Changes the graph and the energies' records, but not the sums. Doing it twice undoes it.
+  void apply(const Proposal& proposal) {
+    const Swap swap(state_.swapper, proposal.first, proposal.second);
+    for_each([&](auto& energy) { energy.apply(swap); });
+    state_.neighbourhoods.swap(proposal.first, proposal.second);
+  }
+
+  void make(const Proposal& proposal, std::span<const SumChange> changes) {
+    state_.penalties.apply(changes);
+    apply(proposal);
+    if (earlier_penalties_) undo_log_.push_back(proposal);
+    ++made_;
+  }
+
+  void try_batch(std::size_t attempts, double temperature) {
+    const Seed seed = state_.random();
+    parallel_chunks(attempts, tuning.swaps_per_chunk, [&](std::size_t begin, std::size_t end) {
+      Evaluation& evaluation = evaluations_[thread_index()];
+      Shortlist& shortlist = shortlists_[begin / tuning.swaps_per_chunk];
+      shortlist.entries.clear();
+      shortlist.sum_changes.clear();
+      shortlist.read_nodes.clear();
+      Random random(derive_seed(seed, begin));
+      propose(end - begin, temperature, random, [&](const Proposal& proposal) {
+        const std::optional<double> budget = judge(proposal, evaluation);
+        if (!budget) return;
+        shortlist.entries.push_back({proposal, *budget});
+        shortlist.sum_changes.append(evaluation.sums.list());
+        shortlist.read_nodes.append(evaluation.read_nodes);
+      });
+    });
+    changed_nodes_.restart(4 * attempts);
+    for (std::size_t chunk = 0; chunk < divide_up(attempts, tuning.swaps_per_chunk); ++chunk) {
+      make_shortlisted(shortlists_[chunk]);
+    }
+  }
+
+  void make_shortlisted(const Shortlist& shortlist) {
+    for (const auto& entry : shortlist.entries) {
+      prefetch(entry.proposal,
+               [&](NodeId node, End end) { state_.neighbourhoods.prefetch_for_swap(node, end); });
+    }
+    Evaluation& evaluation = evaluations_.front();
+    const auto has_changed = [&](NodeId node) { return changed_nodes_.contains(node); };
+    for (std::size_t index = 0; index < shortlist.entries.size(); ++index) {
+      const auto& [proposal, budget] = shortlist.entries[index];
+      std::span<const SumChange> changes = shortlist.sum_changes[index];
+      if (std::ranges::any_of(shortlist.read_nodes[index], has_changed)) {
+        if (!judge(proposal, evaluation)) continue;
+        changes = evaluation.sums.list();
+      } else if (state_.penalties.energy_of(changes) >= budget) {
+        continue;
+      }
+      make(proposal, changes);
+      for (const End end : proposal.ends()) changed_nodes_.insert(state_.swapper.node_at(end));
+    }
+  }
+
+  SteeringState& state_;
+  std::tuple<Energies...> energies_;
+  ProposalMix mix_;
   std::size_t made_ = 0;
-  std::vector<std::array<End, 2>> undo_log_;
-  std::optional<Gauges> earlier_gauges_;
+  std::vector<Proposal> undo_log_;
+  std::optional<Penalties> earlier_penalties_;
 
   /// One for each thread.
-  std::vector<Desk> desks_;
+  std::vector<Evaluation> evaluations_;
+  /// One for each chunk of a batch, and none if the graph is too small for batches.
   std::vector<Shortlist> shortlists_;
   /// The nodes of the swaps made so far in this batch.
-  NodeMarks changed_;
+  NodeMarks changed_nodes_;
 };
 
 }  // namespace topoforge

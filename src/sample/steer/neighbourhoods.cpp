@@ -1,3 +1,8 @@
+// Adjacency lists under swaps. Degrees never change, so each list keeps its place, and a swap
+// overwrites four entries. The lists are unsorted. Common neighbours are found by looking the
+// shorter list up in a hub's row of bits, by comparing all pairs in SIMD if both lists are short,
+// and otherwise in the swapper's hash set.
+
 #include "sample/steer/neighbourhoods.hpp"
 
 #include <array>
@@ -5,7 +10,7 @@
 namespace topoforge {
 
 Neighbourhoods::Neighbourhoods(EdgeSwapper& swapper)
-    : swapper_(swapper),
+    : swapper_(&swapper),
       place_of_(swapper.end_count()),
       row_of_(swapper.graph().node_count, no_node),
       row_words_(divide_up(row_of_.size(), 64)) {
@@ -39,63 +44,65 @@ void Neighbourhoods::flip_bits(Edge edge) {
 }
 
 void Neighbourhoods::swap(End first, End second) {
-  const auto& edges = swapper_.graph().edges;
+  const auto& edges = swapper_->graph().edges;
   for (const End end : {first, second}) flip_bits(edges[end / 2]);
-  swapper_.swap(first, second);
+  swapper_->swap(first, second);
   std::swap(place_of_[first], place_of_[second]);
   for (const End end : {first, second}) {
     flip_bits(edges[end / 2]);
     ends_[place_of_[end]] = end;
-    lists_.values[place_of_[end]] = swapper_.node_at(end ^ 1);
-    lists_.values[place_of_[end ^ 1]] = swapper_.node_at(end);
+    lists_.values[place_of_[end]] = swapper_->node_at(end ^ 1);
+    lists_.values[place_of_[end ^ 1]] = swapper_->node_at(end);
   }
 }
 
 std::span<const NodeId> Neighbourhoods::common(NodeId first, NodeId second,
-                                               std::vector<NodeId>& room) const {
+                                               std::vector<NodeId>& buffer) const {
   constexpr Count longest_compared = 400;
   if (degree(first) > degree(second)) std::swap(first, second);
   const std::span<const NodeId> fewer = lists_[first];
-  if (room.size() < fewer.size()) room.resize(fewer.size());
+  if (buffer.size() < fewer.size()) buffer.resize(fewer.size());
   const auto those_with = [&](const auto& is_shared) {
-    NodeId* found = room.data();
+    NodeId* found = buffer.data();
     for (const NodeId neighbour : fewer) {
       *found = neighbour;
       found += is_shared(neighbour);
     }
-    return std::span(room.data(), found);
+    return std::span(buffer.data(), found);
   };
   if (row_of_[second] != no_node) {
     const std::uint64_t* row = &hub_rows_[row_of_[second] * row_words_];
     return those_with([row](NodeId node) { return row[node / 64] >> node % 64 & 1; });
   }
   if (degree(second) <= longest_compared) {
-    return {room.data(), intersect_(fewer, lists_[second], room.data())};
+    return {buffer.data(), intersect_(fewer, lists_[second], buffer.data())};
   }
-  for (const NodeId neighbour : fewer) swapper_.prefetch_edge({neighbour, second});
-  return those_with([&](NodeId node) { return swapper_.has_edge({node, second}); });
+  for (const NodeId neighbour : fewer) swapper_->prefetch_edge({neighbour, second});
+  return those_with([&](NodeId node) { return swapper_->has_edge({node, second}); });
 }
 
 bool Neighbourhoods::would_cut_off(const Swap& swap, NodeMarks& marks,
-                                   std::vector<NodeId>& witnesses) const {
-  return would_be_in_small_piece(swap.first, swap, marks, witnesses) ||
-         would_be_in_small_piece(swap.second, swap, marks, witnesses);
+                                   std::vector<NodeId>& read_nodes) const {
+  read_nodes.push_back(swap.first_partner);
+  read_nodes.push_back(swap.second_partner);
+  return would_be_in_small_piece(swap.first, swap, marks, read_nodes) ||
+         would_be_in_small_piece(swap.second, swap, marks, read_nodes);
 }
 
 bool Neighbourhoods::would_be_in_small_piece(NodeId node, const Swap& swap, NodeMarks& marks,
-                                             std::vector<NodeId>& witnesses) const {
+                                             std::vector<NodeId>& read_nodes) const {
   constexpr std::size_t most_inner_nodes = 16;
   constexpr std::size_t most_ends = 128;
   std::array<NodeId, most_inner_nodes> inner{node};
   std::size_t inner_count = 1;
   std::size_t ends = degree(node);
-  witnesses.push_back(node);
+  read_nodes.push_back(node);
   if (ends > most_ends) return false;
   marks.restart(most_ends);
   marks.insert(node);
   std::size_t count = 1;
   for (std::size_t head = 0; head < inner_count; ++head) {
-    if (head > 0) witnesses.push_back(inner[head]);
+    if (head > 0) read_nodes.push_back(inner[head]);
     for (const NodeId before : lists_[inner[head]]) {
       const NodeId neighbour = swap.neighbour_after(inner[head], before);
       if (!marks.insert(neighbour)) continue;

@@ -4,10 +4,9 @@
 #include <vector>
 
 #include "graph/adjacency.hpp"
-#include "model/structure.hpp"
+#include "realise/edge_swaps.hpp"
 #include "sample/steer/list_intersection.hpp"
 #include "sample/steer/node_marks.hpp"
-#include "sample/swap/edge_swaps.hpp"
 
 namespace topoforge {
 
@@ -18,9 +17,9 @@ struct Swap {
         second(swapper.node_at(second_end)),
         first_partner(swapper.node_at(first_end ^ 1)),
         second_partner(swapper.node_at(second_end ^ 1)),
-        role(static_cast<Role>(swapper.role_of(first_end))) {}
+        role(swapper.role_of(first_end)) {}
 
-  /// Who takes the place of one of a node's neighbours.
+  /// The node that takes the place of one of a node's neighbours.
   [[nodiscard]] NodeId neighbour_after(NodeId node, NodeId neighbour) const {
     if (node == first && neighbour == first_partner) return second_partner;
     if (node == second && neighbour == second_partner) return first_partner;
@@ -52,13 +51,20 @@ class Neighbourhoods {
   /// Makes the swap in the swapper too.
   void swap(End first, End second);
 
-  /// The common neighbours, in time linear in the lower degree. They are written to `room`.
-  std::span<const NodeId> common(NodeId first, NodeId second, std::vector<NodeId>& room) const;
+  /// The common neighbours, in time linear in the lower degree. They are written to `buffer`.
+  std::span<const NodeId> common(NodeId first, NodeId second, std::vector<NodeId>& buffer) const;
 
-  /// Whether the swap would break a small piece off the graph. It looks no further than a few dozen
-  /// nodes, and appends to `witnesses` those whose neighbours it has read, with its first and
-  /// second.
-  bool would_cut_off(const Swap& swap, NodeMarks& marks, std::vector<NodeId>& witnesses) const;
+  /// Whether the swap exchanges a node with itself or two leaves, and so changes nothing but names.
+  [[nodiscard]] bool only_renames(const Swap& swap) const {
+    const auto are_alike = [&](NodeId one, NodeId other) {
+      return one == other || degree(one) + degree(other) == 2;
+    };
+    return are_alike(swap.first, swap.second) || are_alike(swap.first_partner, swap.second_partner);
+  }
+
+  /// Whether the swap would break a small component off the graph. It looks no further than a few
+  /// dozen nodes. If not, it appends the swap's four nodes and all others whose neighbours it read.
+  bool would_cut_off(const Swap& swap, NodeMarks& marks, std::vector<NodeId>& read_nodes) const;
 
   /// A copy of the graph as it is now.
   [[nodiscard]] Graph graph() const;
@@ -78,9 +84,9 @@ class Neighbourhoods {
  private:
   void flip_bits(Edge edge);
   bool would_be_in_small_piece(NodeId node, const Swap& swap, NodeMarks& marks,
-                               std::vector<NodeId>& witnesses) const;
+                               std::vector<NodeId>& read_nodes) const;
 
-  EdgeSwapper& swapper_;
+  EdgeSwapper* swapper_;
   /// Padded for intersect_.
   Adjacency lists_;
   Buffer<End> ends_;

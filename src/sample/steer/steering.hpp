@@ -1,8 +1,6 @@
 #pragma once
 
-#include "base/progress.hpp"
-#include "sample/links.hpp"
-#include "sample/swap/edge_swaps.hpp"
+#include "realise/links.hpp"
 #include "topoforge/sample.hpp"
 
 namespace topoforge {
@@ -15,9 +13,9 @@ struct SteeringOptions {
   Progress progress;
 };
 
-/// Anneals a simple connected graph toward the targets by the swapper's swaps, and leaves it simple
-/// and connected. docs/methods.md describes how. The swapper must be that of `links`.
-Misses steer(const Links& links, EdgeSwapper& swapper, const Targets& targets,
+/// Anneals a connected realisation toward the targets, and leaves it a realisation. `runs` describe
+/// its nodes. docs/methods.md says how.
+Misses steer(Links& links, std::span<const NodeRun> runs, const Targets& targets,
              const SteeringOptions& options);
 
 }  // namespace topoforge

@@ -1,36 +1,28 @@
 #pragma once
 
-#include <vector>
-
-#include "sample/steer/local_figures.hpp"
+#include "sample/steer/energy.hpp"
 
 namespace topoforge {
 
-/// How far a graph under swaps is from having each node in its intended core and onion layer.
-/// A graph has them exactly when every node meets two bounds on its neighbours' layers (Allard and
-/// Hébert-Dufresne, Phys. Rev. X 9, 011023), so a swap is judged in O(1).
-class OnionRules {
+/// Steers each node to its coreness and onion layer. It is the weighted number of neighbours by
+/// which the nodes miss two bounds.
+class OnionEnergy : public EnergyBase {
  public:
-  explicit OnionRules(const Links& links);
+  static constexpr bool is_cheap = true;
 
-  /// Looks at the graph anew.
-  void recount(const Links& links);
+  explicit OnionEnergy(SteeringState& state);
 
-  /// What the swap would add to the weighted number of neighbours by which nodes miss their bounds.
-  [[nodiscard]] float change(const Swap& swap) const {
+  float evaluate(const Swap& swap, Evaluation& /*evaluation*/) const {
     return change_at(swap.first, swap.first_partner, swap.second_partner) +
            change_at(swap.second, swap.second_partner, swap.first_partner) +
            change_at(swap.first_partner, swap.first, swap.second) +
            change_at(swap.second_partner, swap.second, swap.first);
   }
-
-  void make(const Swap& swap);
-
-  /// Adds to the weight of each node that misses its bounds, and returns those nodes. A core
-  /// stands only if all of its nodes meet theirs, so the last few misses must come to outweigh
-  /// whatever holds them (Morris's breakout method, AAAI 1993).
-  std::vector<NodeId> raise_weights(float step, float most);
-
+  void apply(const Swap& swap);
+  void recount(SteeringState& state);
+  void measure(const Snapshot& now, Seed seed, Misses& misses) const;
+  /// Adds to the weight of each node that misses its bounds, and focuses the proposals on those.
+  void adapt(const Misses& misses, ProposalMix& mix);
   void prefetch(NodeId node) const { prefetch_line(&nodes_[node]); }
 
  private:
@@ -42,13 +34,12 @@ class OnionRules {
     int excess;
     /// The fewest neighbours that it needs from the supporting layer on, less those that it has.
     int lack;
-    float weight = 0;
-    /// A node of a tree that hangs from a core needs its one link toward that, or it would fall
-    /// off.
-    bool hangs = false;
+    float weight;
+    /// A node of a tree that hangs from a core needs its one link toward that, or would fall off.
+    bool is_in_hanging_tree;
 
-    [[nodiscard]] int misses() const {
-      return std::max(excess, hangs ? -excess : 0) + std::max(lack, 0);
+    [[nodiscard]] int violations() const {
+      return std::max(excess, is_in_hanging_tree ? -excess : 0) + std::max(lack, 0);
     }
     void count(const Node& neighbour, int times) {
       excess += neighbour.layer >= layer ? times : 0;
@@ -64,10 +55,15 @@ class OnionRules {
   }
   [[nodiscard]] float change_at(NodeId node, NodeId lost, NodeId won) const {
     return nodes_[node].weight *
-           static_cast<float>(after(node, lost, won).misses() - nodes_[node].misses());
+           static_cast<float>(after(node, lost, won).violations() - nodes_[node].violations());
   }
 
+  const Neighbourhoods& neighbourhoods_;
   Buffer<Node> nodes_;
+  /// The coreness that each node is meant to have.
+  Buffer<Count> coreness_;
+  /// How many missed their bounds after the last round.
+  std::size_t violating_nodes_ = 0;
 };
 
 }  // namespace topoforge

@@ -1,0 +1,56 @@
+#include "model/targets.hpp"
+
+#include <algorithm>
+
+#include "measure/distance/path_summary.hpp"
+#include "measure/local/cores.hpp"
+#include "measure/local/degrees.hpp"
+#include "measure/local/triangles.hpp"
+#include "measure/measurer.hpp"
+#include "topoforge/statistics.hpp"
+
+namespace topoforge {
+namespace {
+
+/// The figures that the sampler measures in each round are measured here in the same way, and the
+/// other stored figures by their row of the table.
+Targets targets_of(Measurer& component) {
+  Targets targets;
+  if (component.edges() == 0) return targets;
+  const Graph& graph = component.graph();
+  const std::vector<std::uint64_t> triangles = triangles_per_node(component.undirected());
+  for (const DegreeClass& sums : sums_by_degree(component.undirected(), triangles)) {
+    targets.by_degree.push_back({sums.degree, ratio(sums.neighbour_degrees, sums.ends()),
+                                 ratio(sums.triangles, sums.nodes)});
+  }
+  targets.figures["clustering"] = clustering_of(component.undirected(), triangles).mean_local;
+  const std::size_t replicates = std::clamp<std::size_t>(1'000'000 / graph.arc_count(), 1, 4);
+  const PathSummary paths = summarise_paths(graph, breadth_first_order(graph), replicates, 0);
+  // Sampled sources in a directed graph may all reach nothing.
+  const bool has_paths = paths.mean_path_length > 0 && paths.closeness > 0;
+  targets.figures["mean_path_length"] = has_paths ? paths.mean_path_length : undefined;
+  targets.figures["closeness"] = has_paths ? paths.closeness : undefined;
+
+  for (const Figure& figure : figure_table()) {
+    if (!figure.is(Figure::stored) || targets.figures.contains(figure.name)) continue;
+    targets.figures.emplace(figure.name, figure.measure(component).value);
+  }
+  std::erase_if(targets.figures, [](const auto& entry) { return std::isnan(entry.second); });
+  return targets;
+}
+
+}  // namespace
+
+Targets measure_targets(EdgeList simple, const Components& components, std::span<NodeRun> nodes) {
+  const MetricOptions options;
+  Measurer component(std::move(simple), components, options);
+  const Onion onion = peel_onion(component.undirected());
+  for (NodeId node = 0, place = 0; node < nodes.size(); ++node) {
+    if (components.component_of[node] != components.largest) continue;
+    nodes[node].coreness = onion.coreness[place];
+    nodes[node].layer = onion.layer[place++];
+  }
+  return targets_of(component);
+}
+
+}  // namespace topoforge

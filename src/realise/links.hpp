@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "base/random.hpp"
+#include "graph/adjacency.hpp"
+#include "realise/edge_swaps.hpp"
+#include "realise/part_counts.hpp"
+
+namespace topoforge {
+
+/// A graph for one component of a part, with the rules that swaps in it must keep.
+struct Links {
+  Links() = default;
+  /// The part's nodes, with these links.
+  explicit Links(const PartCounts& part, std::span<const Edge> links = {});
+
+  /// Undirected, so that no two nodes get two links. The first `two_way_count` are two-way, and
+  /// the rest run from source to target.
+  EdgeList list;
+  std::size_t two_way_count = 0;
+  Connectivity connectivity = Connectivity::any;
+  std::vector<Count> group_of;
+  /// Empty unless links must run to a higher level.
+  std::vector<Count> level_of;
+
+  /// A swapper that keeps the counts between groups and the levels. It refers to this object.
+  EdgeSwapper swapper() { return {list, {group_of, group_of, two_way_count, level_of}}; }
+
+  /// Appends the edges that the links stand for, with the nodes renamed if `id_of` is given.
+  void append_edges(Buffer<Edge>& edges, bool directed, std::span<const NodeId> id_of = {}) const;
+  /// The graph of those edges, with direction.
+  [[nodiscard]] Graph directed_graph() const;
+};
+
+/// The configuration model: pairs link ends at random within each pair of groups. The result has
+/// the part's counts, but may have loops, repeats and several components. O(n + m), parallel.
+Links match_ends(const PartCounts& part, Seed seed);
+
+}  // namespace topoforge

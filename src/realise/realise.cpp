@@ -1,0 +1,199 @@
+// Finds a graph with a model's counts. Deciding whether there is one is NP-hard in general, so no
+// single method will do. In the order in which they are tried:
+//
+// 1. A random matching of the link ends is repaired and connected by swaps. That is the quickest,
+//    and does for nearly all real networks.
+// 2. A first realisation is constructed greedily, and then randomised. That does for dense and
+//    tightly constrained graphs. It uses fixed seeds, so fitting can check that it succeeds.
+// 3. Where it does not, fitting has stored a randomised realisation, which is randomised again.
+//
+// Randomising cannot fail, since it takes back any round of swaps that it cannot make valid.
+
+#include "realise/realise.hpp"
+
+#include <tsl/robin_map.h>
+
+#include <algorithm>
+
+#include "realise/connect.hpp"
+#include "realise/greedy.hpp"
+#include "topoforge/error.hpp"
+
+namespace topoforge {
+namespace {
+
+/// Found by trial on dense host graphs, oriented trees and threshold graphs.
+struct RealisationTuning {
+  /// Small graphs get more effort for each link, up to the second figure in all.
+  std::size_t repairs_per_link = 2;
+  std::size_t extra_repairs_per_link = 100;
+  std::size_t most_extra_repairs = 30'000;
+  std::size_t connecting_rounds = 40;
+  /// The patience of the greedy construction, and how often it may start again.
+  std::size_t construction_patience = 16;
+  Seed constructions = 3;
+  /// For models of format version 1, which fitting has not checked.
+  std::size_t last_patience = 1000;
+
+  std::size_t swaps_per_link = 10;
+  std::size_t most_randomising_rounds = 60;
+  /// A graph that allows fewer than one in so many swaps has its links reoriented too.
+  std::size_t frozen_odds = 4;
+};
+constexpr RealisationTuning tuning;
+
+/// Makes the links a realisation, or else says what stands in the way.
+Faults complete(Links& links, Seed seed, std::size_t patience) {
+  Random random(seed);
+  EdgeSwapper swapper = links.swapper();
+  return repair_and_connect(links, swapper, random, patience);
+}
+
+std::optional<Links> by_matching(const PartCounts& part, Seed seed) {
+  Links links = match_ends(part, derive_seed(seed, 0));
+  if (complete(links, derive_seed(seed, 1), 1).any()) return std::nullopt;
+  return links;
+}
+
+Links by_long_search(const PartCounts& part, Seed seed) {
+  Links links = match_ends(part, derive_seed(seed, 0));
+  // The work is bounded in all, so that a large model that has no graph is refused in good time.
+  const std::size_t patience = std::clamp<std::size_t>(
+      20'000'000 / (part.link_count() + 1), tuning.construction_patience, tuning.last_patience);
+  const Faults faults = complete(links, derive_seed(seed, 1), patience);
+  if (!faults.any()) return links;
+  throw DataError(std::string("found no ") + (faults.defects.empty() ? "connected" : "simple") +
+                  " graph with the model's degrees and block counts; fit the graph again, and "
+                  "the new model will give one");
+}
+
+/// Nodes of one run are alike, so any permutation of them gives a realisation too.
+void permute_runs(Links& links, const PartCounts& part, Random& random) {
+  std::vector<NodeId> new_id = Partition::singletons(links.list.node_count).block_of;
+  std::size_t first = 0;
+  for (const NodeRun& run : part.runs) {
+    random.shuffle(std::span(new_id).subspan(first, run.nodes));
+    first += run.nodes;
+  }
+  for (Edge& link : links.list.edges) link = {new_id[link.source], new_id[link.target]};
+}
+
+/// In a dense directed graph most swaps would make a repeat, and in a tournament all would. But if
+/// two nodes are both linked to two others, they can exchange both links at once. That changes only
+/// directions, and reverses a directed square.
+void reorient(EdgeSwapper& swapper, std::size_t attempts, Random& random) {
+  // The end at the first of two linked nodes.
+  tsl::robin_map<std::uint64_t, End, MixedHash> end_between(2 * swapper.end_count());
+  const auto record = [&](End end) {
+    end_between[pack_key(swapper.node_at(end), swapper.node_at(end ^ 1))] = end;
+  };
+  for (End end = 0; end < swapper.end_count(); ++end) record(end);
+  for (; attempts > 0; --attempts) {
+    const End first = random.below(swapper.end_count());
+    const End second = swapper.random_peer(first, random);
+    const auto third =
+        end_between.find(pack_key(swapper.node_at(first), swapper.node_at(second ^ 1)));
+    const auto fourth =
+        end_between.find(pack_key(swapper.node_at(second), swapper.node_at(first ^ 1)));
+    if (third == end_between.end() || fourth == end_between.end() ||
+        swapper.role_of(third->second) != swapper.role_of(fourth->second) ||
+        swapper.role_of(third->second) == swapper.role_of(first)) {
+      continue;
+    }
+    const std::array ends{first, second, third->second, fourth->second};
+    swapper.swap(ends[0], ends[1]);
+    swapper.swap(ends[2], ends[3]);
+    for (const End end : ends) {
+      record(end);
+      record(end ^ 1);
+    }
+  }
+}
+
+}  // namespace
+
+Faults repair_and_connect(const Links& links, EdgeSwapper& swapper, Random& random,
+                          std::size_t patience) {
+  const std::size_t size = links.list.edges.size();
+  const std::size_t attempts =
+      tuning.repairs_per_link * size +
+      std::min(tuning.extra_repairs_per_link * size, tuning.most_extra_repairs);
+  Faults faults{swapper.repair(random, patience * attempts)};
+  faults.is_disconnected = !faults.defects.empty() ||
+                           !connect(links, swapper, random, patience * tuning.connecting_rounds);
+  return faults;
+}
+
+std::optional<Links> first_realisation(const PartCounts& part) {
+  if (std::optional<Links> links = by_matching(part, 0)) return links;
+  for (Seed seed = 0; seed < tuning.constructions; ++seed) {
+    Links links = construct_greedily(part, seed);
+    if (!complete(links, seed, tuning.construction_patience).any()) return links;
+  }
+  return std::nullopt;
+}
+
+void randomise(Links& links, const PartCounts& part, Random& random) {
+  permute_runs(links, part, random);
+  EdgeSwapper swapper = links.swapper();
+  const std::size_t size = links.list.edges.size();
+  const bool has_free_directions = links.two_way_count < size && links.level_of.empty();
+  std::size_t attempts = size;
+  std::size_t done = 0;
+  for (std::size_t round = 0;
+       round < tuning.most_randomising_rounds && done < tuning.swaps_per_link * size; ++round) {
+    const Buffer<Edge> before = links.list.edges;
+    std::size_t made = 0;
+    for (std::size_t attempt = 0; attempt < attempts; ++attempt) {
+      made += swapper.try_random_swap(random.below(swapper.end_count()), random) ? 1 : 0;
+    }
+    if (has_free_directions && made * tuning.frozen_odds < attempts) {
+      reorient(swapper, attempts, random);
+    }
+    if (!connect(links, swapper, random, tuning.connecting_rounds)) {
+      swapper.restore(before);
+      attempts = divide_up(attempts, 4);
+    } else {
+      done += attempts;
+      attempts = std::min(2 * attempts, size);
+    }
+  }
+}
+
+Links realise(const PartCounts& part, Seed seed) {
+  std::optional<Links> links;
+  if (part.starting_links.empty()) {
+    if (links = by_matching(part, seed); links) return std::move(*links);
+    links = first_realisation(part);
+  } else {
+    links.emplace(part, part.starting_links);
+  }
+  if (!links) return by_long_search(part, derive_seed(seed, 2));
+  Random random(derive_seed(seed, 3));
+  randomise(*links, part, random);
+  return std::move(*links);
+}
+
+bool is_realisation(Links links, const PartCounts& part) {
+  const std::span<const Edge> edges = links.list.edges;
+  const auto is_outside = [&](Edge link) {
+    return std::max(link.source, link.target) >= links.list.node_count;
+  };
+  if (edges.size() != part.link_count() || std::ranges::any_of(edges, is_outside)) return false;
+  const auto list_of = [&](std::span<const Edge> some, bool directed) {
+    return EdgeList{links.list.node_count, directed, {some.begin(), some.end()}};
+  };
+  const EdgeList two_ways = list_of(edges.first(links.two_way_count), false);
+  const EdgeList one_ways = list_of(edges.subspan(links.two_way_count), true);
+  if (count_degrees(two_ways).out != part.per_node(&NodeRun::two_way) ||
+      count_degrees(one_ways) !=
+          Degrees{part.per_node(&NodeRun::outgoing), part.per_node(&NodeRun::incoming)} ||
+      count_edges_between(two_ways, links.group_of, links.group_of) != part.two_way_links ||
+      count_edges_between(one_ways, links.group_of, links.group_of) != part.one_way_links) {
+    return false;
+  }
+  // With no patience, nothing is swapped.
+  return !complete(links, 0, 0).any();
+}
+
+}  // namespace topoforge

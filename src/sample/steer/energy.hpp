@@ -1,0 +1,65 @@
+#pragma once
+
+#include <concepts>
+
+#include "sample/steer/steering_state.hpp"
+#include "topoforge/sample.hpp"
+
+namespace topoforge {
+
+/// What evaluating one swap has found. Each thread reuses one.
+struct alignas(64) Evaluation {
+  /// What the swap would do to the penalised sums.
+  SumChanges sums;
+  /// The nodes whose neighbours were read. If another swap changes one, the result is stale.
+  std::vector<NodeId> read_nodes;
+  /// Scratch space.
+  NodeMarks marks;
+  std::vector<NodeId> nodes;
+};
+
+/// Where the next round should look for swaps.
+struct ProposalMix {
+  /// Nodes at which a fixed share of the swaps start.
+  std::vector<NodeId> focus;
+  /// The share of the swaps that aim to close a triangle.
+  double closing_share = steering_tuning.least_closing_share;
+};
+
+/// One term of the annealer's objective. An energy derives from this class, is constructed from the
+/// SteeringState, defines evaluate(), and hides whichever other members it needs. Nothing is
+/// virtual: the annealer has the energies' types as a list, in energies/list.hpp.
+///
+/// An energy has a local part, which evaluate() returns, and may put quadratic penalties on sums
+/// over the whole graph. It adds those to the state when it is constructed.
+struct EnergyBase {
+  /// A cheap energy takes O(1), has no sums, and is evaluated before the swap is known to be valid.
+  static constexpr bool is_cheap = false;
+  /// Whether adapt() needs the result of measure(), which then runs after every round.
+  static constexpr bool needs_feedback = false;
+
+  /// Sets the energy's sums and other records from the graph as it is now.
+  static void recount(SteeringState& /*state*/) {}
+  /// Updates its records for a swap that is about to be made. The sums are updated for it.
+  static void apply(const Swap& /*swap*/) {}
+  /// Starts loading what evaluate() and apply() read of a node.
+  static void prefetch(NodeId /*node*/) {}
+  /// Adds the misses of the figures that it keeps track of.
+  static void report(Misses& /*misses*/) {}
+  /// Adds the misses of the figures that take a search. One seed must pick the same sources.
+  static void measure(const Snapshot& /*now*/, Seed /*seed*/, Misses& /*misses*/) {}
+  /// Adjusts itself and the proposals between two rounds.
+  static void adapt(const Misses& /*misses*/, ProposalMix& /*mix*/) {}
+};
+
+/// evaluate() returns what a swap, not yet made, would add to the local energy, and notes the rest
+/// in the Evaluation. Several threads call it at once. It need not list the swap's own four nodes
+/// as read.
+template <class Type>
+concept Energy = std::derived_from<Type, EnergyBase> &&
+    std::constructible_from<Type, SteeringState&> &&
+    requires(const Type energy, const Swap swap, Evaluation evaluation) {
+  { energy.evaluate(swap, evaluation) } -> std::convertible_to<double>;
+};
+
+}  // namespace topoforge

@@ -1,0 +1,57 @@
+#include "sample/steer/steering_state.hpp"
+
+#include "measure/local/triangles.hpp"
+#include "realise/connect.hpp"
+
+namespace topoforge {
+namespace {
+
+std::vector<DegreeClass> count_classes(const Neighbourhoods& neighbourhoods) {
+  const Graph graph = neighbourhoods.graph();
+  return sums_by_degree(graph, triangles_per_node(graph));
+}
+
+}  // namespace
+
+SteeringState::SteeringState(Links& its_links, std::span<const NodeRun> its_runs,
+                             const Targets& its_targets, Seed seed)
+    : links(its_links),
+      runs(its_runs),
+      targets(its_targets),
+      random(seed),
+      swapper(its_links.swapper()),
+      neighbourhoods(swapper),
+      degree_classes(count_classes(neighbourhoods)) {
+  degree_class_of.reserve(links.list.node_count);
+  for (const NodeRun& run : runs) {
+    const auto own =
+        std::ranges::lower_bound(degree_classes, run.degree(), {}, &DegreeClass::degree);
+    degree_class_of.insert(degree_class_of.end(), run.nodes,
+                           static_cast<Count>(own - degree_classes.begin()));
+  }
+}
+
+void SteeringState::recount() {
+  neighbourhoods = Neighbourhoods(swapper);
+  degree_classes = count_classes(neighbourhoods);
+}
+
+DegreeProfile SteeringState::profile_of(Count degree) const {
+  const std::vector<DegreeProfile>& profiles = targets.by_degree;
+  if (profiles.empty()) return {degree, undefined, undefined};
+  const auto above = std::ranges::lower_bound(profiles, degree, {}, &DegreeProfile::degree);
+  if (above == profiles.begin()) return *above;
+  const auto below = std::prev(above);
+  const bool is_below_nearer =
+      above == profiles.end() || degree - below->degree < above->degree - degree;
+  return is_below_nearer ? *below : *above;
+}
+
+Snapshot::Snapshot(const SteeringState& state, bool directed)
+    : graph(directed ? state.links.directed_graph() : state.neighbourhoods.graph()),
+      order(breadth_first_order(graph)),
+      is_connected(
+          order.components.size() == 1 &&
+          (state.links.connectivity != Connectivity::strong || is_strongly_connected(graph))) {}
+
+}  // namespace topoforge
