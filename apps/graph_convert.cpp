@@ -7,6 +7,7 @@ using namespace topoforge::app;
 
 constexpr const char* examples = R"(  graph-convert trace.pcap -o hosts.csv.gz
   graph-convert --undirected --to inet conn.log
+  graph-convert --attribute latency_ms=3 1239.latencies.intra -o sprint.json
   graph-convert --partition blocks.tsv as.txt.gz -o as.graphml
   graph-convert --min-degree 3 as.txt.gz | shatter --reference as.txt.gz
 )";
@@ -25,14 +26,14 @@ int main(int argc, char** argv) {
               max_edges);
   tool.input_file("--partition", "FILE", "Give the nodes the blocks of node, block rows",
                   partition_path);
-  tool.reads_graphs(reading);
+  tool.reads_graphs(reading, AttributeUse::all);
   GraphOutput output(tool);
 
   return tool.run(argc, argv, [&] {
     path = tool.input_path(path);
     output.check({path});
     LoadedGraph loaded = load_graph(path, reading);
-    if (min_degree > 0) loaded.keep_attributes_of(keep_min_degree(loaded.graph, min_degree));
+    if (min_degree > 0) keep_min_degree(loaded, min_degree);
     if (!partition_path.empty()) loaded.blocks = load_blocks(partition_path, loaded.labels);
     output.write(loaded);
     return exit_success;

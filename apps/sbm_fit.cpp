@@ -76,6 +76,9 @@ int main(int argc, char** argv) {
     const auto plot = tool.open_output(plot_path);
 
     const LoadedGraph loaded = load_graph(graph_path, reading);
+    for (const AttributeChoice& choice : reading.attributes) {
+      say_warning("a model has no place for the attribute " + excerpt(choice.name));
+    }
     const EdgeList& graph = loaded.graph;
     const Labels& labels = loaded.labels;
     if (graph.edges.empty()) throw DataError(input_name(graph_path), "the graph has no edges");

@@ -3,10 +3,12 @@
 #include <unistd.h>
 
 #include <sys/mman.h>
+#include <array>
 #include <cstdint>
 #include <cstdlib>
 #include <string>
 
+#include "io/attributes/attribute_names.hpp"
 #include "io/reader_parts.hpp"
 #include "io/table/node_table.hpp"
 #include "topoforge/error.hpp"
@@ -31,27 +33,35 @@ void require(bool holds) {
 
 /// A DataError from here on is a finding, which noexcept turns into a crash.
 // NOLINTNEXTLINE(bugprone-exception-escape)
-void check_round_trip(const LoadedGraph& loaded, OutputFormat format) noexcept {
+void check_round_trip(const LoadedGraph& loaded, std::string_view format) noexcept {
   const Descriptor memory(memfd_create("graph", 0));
   const std::string path = "/proc/self/fd/" + std::to_string(memory.get());
   Output output(path);
-  write_graph(output, loaded.graph, {.format = format, .labels = &loaded.labels});
+  write_graph(output, loaded.graph, write_options_for(loaded, format));
   output.commit();
   Input written = Input::open(path);
-  const EdgeList back = read_graph(written, {}).graph;
-  require(back.node_count == loaded.graph.node_count && back.directed == loaded.graph.directed &&
-          back.edges.size() == loaded.graph.edges.size());
+  const LoadedGraph back = read_graph(written, {});
+  require(back.graph.node_count == loaded.graph.node_count &&
+          back.graph.directed == loaded.graph.directed &&
+          back.graph.edges.size() == loaded.graph.edges.size());
+  require(back.edge_attributes.size() == loaded.edge_attributes.size());
 }
 
-void fuzz_graph(Input& input, InputFormat format) {
-  const LoadedGraph loaded =
-      read_graph(input, {.format = format, .most_isolated_nodes = most_nodes});
+void fuzz_graph(Input& input, const std::string& format) {
+  LoadedGraph loaded = read_graph(input, {.format = format, .most_isolated_nodes = most_nodes});
   require(can_name_nodes(loaded.labels));
   for (const auto [source, target] : loaded.graph.edges) {
     require(source < loaded.labels.size() && target < loaded.labels.size());
   }
-  check_round_trip(
-      loaded, loaded.graph.edges.size() % 2 == 0 ? OutputFormat::edge_list : OutputFormat::gml);
+  for (Attribute& attribute : loaded.node_attributes)
+    require(attribute.rows() == loaded.labels.size());
+  for (Attribute& attribute : loaded.edge_attributes)
+    require(attribute.rows() == loaded.graph.edges.size());
+  for (Attributes* attributes : {&loaded.node_attributes, &loaded.edge_attributes}) {
+    std::erase_if(*attributes, [](const Attribute& attribute) { return !attribute.fault.empty(); });
+  }
+  constexpr std::array formats{"edgelist", "gml", "json"};
+  check_round_trip(loaded, formats[loaded.graph.edges.size() % formats.size()]);
 }
 
 void fuzz_model(Input& input) {
@@ -77,12 +87,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   constexpr std::string_view parser = TOPOFORGE_PARSER;
   try {
     Input input = Input::from_bytes("input", std::string(bytes, bytes + size));
-    if (const auto format = value_named(input_format_names, parser)) {
-      fuzz_graph(input, *format);
-    } else if (parser == "model") {
+    if (parser == "model") {
       fuzz_model(input);
-    } else {
+    } else if (parser == "nodes") {
       fuzz_node_table(input, size % 2 == 0);
+    } else {
+      fuzz_graph(input, std::string(parser == "auto" ? "" : parser));
     }
   } catch (const DataError&) {
     return 0;

@@ -30,5 +30,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What a program that links the library needs.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libboost-iostreams-dev, libexpat1-dev, libfmt-dev, libhwy-dev, \
-libpcap0.8-dev, libtbb-dev")
+libpcap0.8-dev, libsimdjson-dev, libtbb-dev")
 include(CPack)

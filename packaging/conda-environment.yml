@@ -14,6 +14,7 @@ dependencies:
   - libpcap
   - make
   - nlohmann_json
+  - simdjson
   - spdlog >=1.12
   - tbb-devel
   - tsl_robin_map

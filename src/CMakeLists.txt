@@ -8,6 +8,6 @@ target_include_directories(topoforge PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_D
 target_link_libraries(topoforge
   PUBLIC $<BUILD_INTERFACE:tsl::robin_map>
   PRIVATE Boost::iostreams EXPAT::EXPAT fmt::fmt hwy::hwy hwy::hwy_contrib Iconv::Iconv Pcap::pcap
-          TBB::tbb
+          simdjson::simdjson TBB::tbb
           # These are only headers, which a user of the installed library need not have.
           $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

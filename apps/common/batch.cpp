@@ -89,7 +89,7 @@ int Batch::for_each_graph(const std::vector<BatchItem>& items, const std::string
     const std::string name = input_name(items[index].path);
     std::string failure;  // The reader's own errors name the file already.
     try {
-      LoadedGraph graph = load_graph(items[index].path, read_options);
+      LoadedGraph graph = load_graph(items[index].path, read_options, items.size() > 1);
       failure = name + ": ";
       return work(index, std::move(graph), items.size() > 1 ? silent : progress);
     } catch (const DataError& error) {

@@ -1,6 +1,7 @@
 #include "common/command_line.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <charconv>
@@ -8,6 +9,33 @@
 #include "common/manual_page.hpp"
 
 namespace topoforge::app {
+namespace {
+
+using Setter = std::function<void(const std::string&)>;
+
+/// `set`, with the option's name added to any UsageError.
+Setter naming_option(const std::string& names, const Setter& set) {
+  return [set, name = names.substr(names.rfind(',') + 1)](const std::string& text) {
+    try {
+      set(text);
+    } catch (const UsageError& error) {
+      throw UsageError(name + ": " + error.what());
+    }
+  };
+}
+
+}  // namespace
+
+std::string alternatives(const std::vector<std::string_view>& names) {
+  return fmt::to_string(fmt::join(names, "|"));
+}
+
+std::string_view choice_in(std::string_view text, const std::vector<std::string_view>& names) {
+  const auto name = std::ranges::find(names, text);
+  if (name == names.end())
+    throw UsageError(excerpt(text) + " is not one of " + alternatives(names));
+  return *name;
+}
 
 std::uint64_t number_in(const std::string& text, std::uint64_t least, std::uint64_t most) {
   const auto number = parse_unsigned(text);
@@ -35,15 +63,20 @@ void CommandLine::flag(const std::string& names, const std::string& help,
 void CommandLine::option(const std::string& names, const std::string& value_name,
                          const std::string& help,
                          const std::function<void(const std::string&)>& set) {
-  const auto set_or_explain = [set,
-                               name = names.substr(names.rfind(',') + 1)](const std::string& text) {
-    try {
-      set(text);
-    } catch (const UsageError& error) {
-      throw UsageError(name + ": " + error.what());
-    }
+  parser_->add_option_function<std::string>(names, naming_option(names, set), help)
+      ->type_name(value_name)
+      ->group(section_);
+}
+
+void CommandLine::repeated_option(const std::string& names, const std::string& value_name,
+                                  const std::string& help,
+                                  const std::function<void(const std::string&)>& add) {
+  const auto add_each = [add_one =
+                             naming_option(names, add)](const std::vector<std::string>& texts) {
+    std::ranges::for_each(texts, add_one);
   };
-  parser_->add_option_function<std::string>(names, set_or_explain, help)
+  parser_->add_option_function<std::vector<std::string>>(names, add_each, help)
+      ->allow_extra_args(false)
       ->type_name(value_name)
       ->group(section_);
 }

@@ -20,18 +20,26 @@ namespace topoforge::app {
 std::uint64_t number_in(const std::string& text, std::uint64_t least, std::uint64_t most);
 
 /// The names, as `a|b|c`.
+std::string alternatives(const std::vector<std::string_view>& names);
+
+/// The one of `names` that `text` is. Throws a UsageError if there is none.
+std::string_view choice_in(std::string_view text, const std::vector<std::string_view>& names);
+
 template <class Enum, std::size_t Size>
-std::string alternatives(const Names<Enum, Size>& names) {
-  std::string text;
-  for (const auto& entry : names) text.append(text.empty() ? "" : "|").append(entry.name);
-  return text;
+std::vector<std::string_view> names_in(const Names<Enum, Size>& values) {
+  std::vector<std::string_view> names;
+  for (const auto& entry : values) names.push_back(entry.name);
+  return names;
 }
 
-/// The value named by `text`. Throws a UsageError if there is none.
 template <class Enum, std::size_t Size>
-Enum choice_in(std::string_view text, const Names<Enum, Size>& names) {
-  if (const auto value = value_named(names, text)) return *value;
-  throw UsageError(excerpt(text) + " is not one of " + alternatives(names));
+std::string alternatives(const Names<Enum, Size>& values) {
+  return alternatives(names_in(values));
+}
+
+template <class Enum, std::size_t Size>
+Enum choice_in(std::string_view text, const Names<Enum, Size>& values) {
+  return *value_named(values, choice_in(text, names_in(values)));
 }
 
 /// A tool's options. CLI11 splits the arguments, and all values are converted here, because its
@@ -50,6 +58,9 @@ class CommandLine {
   /// `set` may throw a UsageError, which is given the option's name.
   void option(const std::string& names, const std::string& value_name, const std::string& help,
               const std::function<void(const std::string&)>& set);
+  /// The same for an option that may be given again and again.
+  void repeated_option(const std::string& names, const std::string& value_name,
+                       const std::string& help, const std::function<void(const std::string&)>& add);
   void path(const std::string& names, const std::string& value_name, const std::string& help,
             std::string& target);
   void positional(const std::string& name, const std::string& help, std::string& target);

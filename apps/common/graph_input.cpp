@@ -26,31 +26,77 @@ std::vector<std::string> parse_columns(const std::string& text) {
   return columns;
 }
 
+constexpr Names<std::optional<bool>, 3> header_names{
+    {{"auto", std::nullopt}, {"yes", true}, {"no", false}}};
+
+void add_attribute(const std::string& text, std::vector<AttributeChoice>& choices) {
+  const std::size_t equals = std::min(text.find('='), text.size());
+  AttributeChoice choice{std::string(trim(text.substr(0, equals))),
+                         std::string(trim(text.substr(std::min(equals + 1, text.size()))))};
+  if (choice.name.empty() || choice.name != printable(choice.name) || choice.source.empty() ||
+      parse_unsigned(choice.source) == 0U) {
+    throw UsageError(
+        "give NAME=SOURCE, where the source is a column number from 1, a heading or a key");
+  }
+  for (const auto& [name, source] : choices) {
+    if (name == choice.name || source == choice.source) {
+      throw UsageError(excerpt(name == choice.name ? name : source) + " is given twice");
+    }
+  }
+  choices.push_back(std::move(choice));
+}
+
+std::string summary_of(const LoadedGraph& loaded) {
+  std::string summary = fmt::format(
+      "{}, {}, {}, {}", loaded.description, loaded.graph.directed ? "directed" : "undirected",
+      counted(loaded.graph.node_count, "node"), counted(loaded.graph.edges.size(), "edge"));
+  const auto list = [&](std::string_view owner, const Attributes& attributes) {
+    for (const Attribute& attribute : attributes) {
+      summary += &attribute == attributes.data() ? fmt::format("; {} have ", owner) : ", ";
+      summary += printable(attribute.name);
+    }
+  };
+  list("nodes", loaded.node_attributes);
+  list("edges", loaded.edge_attributes);
+  for (const std::string& note : loaded.notes) summary += "; " + note;
+  return summary;
+}
+
 }  // namespace
 
-void Tool::reads_graphs(ReadOptions& options) {
+void Tool::reads_graphs(ReadOptions& options, AttributeUse use) {
   section("Reading graphs");
-  choice("--input-format", "The format, if not the one that the content shows", options.format,
-         input_format_names);
+  std::vector<std::string_view> formats = input_formats();
+  formats.insert(formats.begin(), "auto");
+  option("--input-format", alternatives(formats),
+         "The format, if not the one that the content shows",
+         [&, formats](const std::string& text) {
+           options.format = text == "auto" ? "" : choice_in(text, formats);
+         });
   option("--columns", "A,B", "The columns of the edge: numbers from 1, or header names",
          [&](const std::string& text) { options.columns = parse_columns(text); });
   choice("--delimiter", "What separates columns, if not what the content shows", options.delimiter,
          delimiter_names);
+  choice("--header", "Whether a table's first row names its columns", options.has_header,
+         header_names);
   flag("--directed", "Read edges as directed", [&] { options.directed = true; });
   flag("--undirected", "Read edges as undirected", [&] { options.directed = false; });
   excludes("--directed", {"--undirected"});
   flag("--largest-component", "Keep only the largest component",
        [&] { options.largest_component = true; });
+  options.all_attributes = use == AttributeUse::all;
+  repeated_option("--attribute", "NAME=SOURCE",
+                  "Take an attribute from a column number, a heading or a key",
+                  [&](const std::string& text) { add_attribute(text, options.attributes); });
+  flag("--no-attributes", "Drop all attributes but those of --attribute",
+       [&] { options.all_attributes = false; });
 }
 
-LoadedGraph load_graph(const std::string& path, const ReadOptions& options) {
+LoadedGraph load_graph(const std::string& path, const ReadOptions& options, bool is_one_of_many) {
   Input input = Input::open(path);
   LoadedGraph loaded = read_graph(input, options);
-  for (const std::string& note : loaded.notes) say(input.name() + ": " + note);
-  say_detail(fmt::format("{}: {} and {}, {}", input.name(),
-                         counted(loaded.graph.node_count, "node"),
-                         counted(loaded.graph.edges.size(), "edge"),
-                         loaded.graph.directed ? "directed" : "undirected"));
+  (is_one_of_many && loaded.notes.empty() ? say_detail
+                                          : say)(input.name() + ": " + summary_of(loaded));
   return loaded;
 }
 

@@ -17,7 +17,7 @@ constexpr std::size_t most_samples = 1'000'000'000;
 
 GraphOutput::GraphOutput(Tool& tool) : tool_(tool) {
   tool.section("Writing graphs");
-  tool.option("--to", alternatives(output_format_names),
+  tool.option("--to", alternatives(output_formats()),
               "Default: by the suffix of -o. Add .gz, .bz2 or .xz to compress",
               [&](const std::string& text) { parse_format(text); });
 }
@@ -29,12 +29,13 @@ void GraphOutput::parse_format(std::string_view text) {
     compression_ = compression;
   }
   if (const std::string_view name = without_compression_suffix(dotted); !name.empty()) {
-    format_ = choice_in(name.substr(1), output_format_names);
+    format_ = choice_in(name.substr(1), output_formats());
   }
 }
 
-OutputFormat GraphOutput::format() const {
-  return format_.value_or(graph_format_of(tool_.output).value_or(OutputFormat::edge_list));
+std::string GraphOutput::format() const {
+  const std::string_view chosen = format_.empty() ? graph_format_of(tool_.output) : format_;
+  return chosen.empty() ? WriteOptions().format : std::string(chosen);
 }
 
 void GraphOutput::offer_ensembles(Tool& tool) {
@@ -46,25 +47,20 @@ void GraphOutput::offer_ensembles(Tool& tool) {
 
 void GraphOutput::check(const std::vector<std::string>& inputs) const {
   if (count_ > 1 && directory_.empty()) throw UsageError("-n above 1 needs --out-dir");
-  if (!format_ && !graph_format_of(tool_.output)) {
-    refuse_format_suffix(tool_.output, "choose one with --to " + alternatives(output_format_names));
+  if (format_.empty() && graph_format_of(tool_.output).empty()) {
+    refuse_format_suffix(tool_.output, "choose one with --to " + alternatives(output_formats()));
   }
   tool_.check_files(inputs);
 }
 
 std::string GraphOutput::sample_suffix() const {
-  const OutputFormat chosen = format();
-  return fmt::format(
-      ".{}{}", chosen == OutputFormat::edge_list ? "txt" : name_of(output_format_names, chosen),
-      compression_suffix(compression_.value_or(Compression::none)));
+  return fmt::format(".{}{}", suffix_of_format(format()),
+                     compression_suffix(compression_.value_or(Compression::none)));
 }
 
 void GraphOutput::write(const LoadedGraph& loaded) const {
   const auto output = tool_.open_output(tool_.output, compression_);
-  const WriteOptions options{.format = format(),
-                             .labels = &loaded.labels,
-                             .labels_are_numbers = loaded.is_numbered,
-                             .blocks = loaded.blocks};
+  const WriteOptions options = write_options_for(loaded, format());
   for (const std::string& loss : write_graph(*output, loaded.graph, options)) say_warning(loss);
   output->commit();
 }

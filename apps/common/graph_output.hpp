@@ -23,7 +23,7 @@ class GraphOutput {
   /// Throws a UsageError if the options do not fit each other. It calls the tool's check_files().
   void check(const std::vector<std::string>& inputs) const;
 
-  /// Writes a graph that was read, with its labels and blocks.
+  /// Writes a graph that was read, with its labels, blocks and attributes.
   void write(const LoadedGraph& loaded) const;
 
   /// Writes `draw(index, seed)` for each sample, several at once. A sample's seed depends only on
@@ -35,11 +35,12 @@ class GraphOutput {
 
  private:
   void parse_format(std::string_view text);
-  [[nodiscard]] OutputFormat format() const;
+  [[nodiscard]] std::string format() const;
   [[nodiscard]] std::string sample_suffix() const;
 
   Tool& tool_;
-  std::optional<OutputFormat> format_;
+  /// Of --to, or empty.
+  std::string format_;
   std::optional<Compression> compression_;
   std::size_t count_ = 1;
   std::size_t first_ = 0;

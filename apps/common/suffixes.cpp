@@ -19,11 +19,10 @@ constexpr std::array archives{"7z",   "br",  "bz2", "gz", "lz", "lz4", "lzma", "
 
 /// Pictures, documents, tables and graphs, beyond the formats that the library names.
 constexpr std::array other_formats{
-    "bmp",  "eps",  "gif",     "jpeg",   "jpg",   "pdf",     "png",   "ps",  "svg",
-    "svgz", "tif",  "tiff",    "webp",   "docx",  "htm",     "html",  "md",  "tex",
-    "toml", "xml",  "yaml",    "yml",    "arrow", "feather", "h5",    "mat", "npy",
-    "npz",  "ods",  "parquet", "pickle", "pkl",   "sqlite",  "tsv",   "xls", "xlsx",
-    "g6",   "gexf", "gt",      "gxl",    "net",   "paj",     "pcapng"};
+    "bmp",    "eps",  "gif",    "jpeg",    "jpg", "pdf",  "png", "ps",   "svg",  "svgz",
+    "tif",    "tiff", "webp",   "docx",    "htm", "html", "md",  "tex",  "toml", "xml",
+    "yaml",   "yml",  "arrow",  "feather", "h5",  "mat",  "npy", "npz",  "ods",  "parquet",
+    "pickle", "pkl",  "sqlite", "tsv",     "xls", "xlsx", "g6",  "gexf", "gt",   "gxl"};
 
 }  // namespace
 
@@ -32,9 +31,9 @@ std::string format_suffix(const std::string& path) {
   return lower_case(suffix.substr(suffix.empty() ? 0 : 1));
 }
 
-std::optional<OutputFormat> graph_format_of(const std::string& path) {
-  const std::string suffix = format_suffix(path);
-  return value_named(output_format_names, suffix == "gv" ? "dot" : suffix);
+std::string_view graph_format_of(const std::string& path) {
+  const std::string_view format = format_of_suffix(format_suffix(path));
+  return std::ranges::count(output_formats(), format) > 0 ? format : "";
 }
 
 std::optional<ResultFormat> result_format_of(const std::string& path) {
@@ -45,8 +44,7 @@ std::optional<ResultFormat> result_format_of(const std::string& path) {
 
 void refuse_format_suffix(const std::string& path, std::string_view advice) {
   const std::string suffix = format_suffix(path);
-  const InputFormat read_as = value_named(input_format_names, suffix).value_or(InputFormat::detect);
-  if (graph_format_of(path) || result_format_of(path) || read_as != InputFormat::detect ||
+  if (!format_of_suffix(suffix).empty() || result_format_of(path) ||
       std::ranges::count(other_formats, suffix) > 0) {
     throw UsageError(fmt::format("the format that {} promises is not written; {}", path, advice));
   }

@@ -16,7 +16,8 @@ namespace topoforge::app {
 /// In lower case, without its dot, and ignoring a last .gz, .bz2 or .xz.
 std::string format_suffix(const std::string& path);
 
-std::optional<OutputFormat> graph_format_of(const std::string& path);
+/// Empty unless it is one that graphs are written in.
+std::string_view graph_format_of(const std::string& path);
 std::optional<ResultFormat> result_format_of(const std::string& path);
 
 /// Throws a UsageError that ends in `advice` if the path's suffix names any format.

@@ -17,6 +17,9 @@ inline constexpr int exit_success = 0;
 inline constexpr int exit_bad_data = 1;
 inline constexpr int exit_bad_usage = 2;
 
+/// Which attributes a tool works with. It spends no time on reading the others.
+enum class AttributeUse { none, all };
+
 /// What all tools share: the common options, threads, signals, the care of files, and errors as
 /// exit statuses.
 class Tool : public CommandLine {
@@ -24,7 +27,7 @@ class Tool : public CommandLine {
   using CommandLine::CommandLine;
 
   /// Adds the options for reading graphs.
-  void reads_graphs(ReadOptions& options);
+  void reads_graphs(ReadOptions& options, AttributeUse use = AttributeUse::none);
 
   /// Adds an option that names a file to read, or one to write in a format that has one of
   /// `suffixes`. check_files() covers both.
@@ -67,8 +70,10 @@ class Tool : public CommandLine {
   Permissions permissions_;
 };
 
-/// Reads a graph and tells the user what was dropped or skipped.
-LoadedGraph load_graph(const std::string& path, const ReadOptions& options);
+/// Reads a graph and tells the user in one line what was read. Of one among many, it tells only if
+/// something was decided or skipped.
+LoadedGraph load_graph(const std::string& path, const ReadOptions& options,
+                       bool is_one_of_many = false);
 
 /// Reads a file of node, block rows, and tells the user of rows that are passed over.
 std::vector<BlockId> load_blocks(const std::string& path, const Labels& labels);

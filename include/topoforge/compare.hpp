@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "topoforge/attributes.hpp"
 #include "topoforge/metrics.hpp"
 #include "topoforge/statistics.hpp"
 

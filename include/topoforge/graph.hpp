@@ -71,11 +71,7 @@ Degrees count_degrees(const EdgeList& list);
 /// Cuts the list down to some nodes, given in rising order, and the edges among them.
 void keep_nodes(EdgeList& list, std::span<const NodeId> nodes);
 
-/// Drops the nodes with fewer edge ends, in one pass: those that are left may then have fewer too.
-/// Returns the former id of each node that is left.
-std::vector<NodeId> keep_min_degree(EdgeList& list, Count min_degree);
-
-/// The name of each node, as the bytes that the input had.
+/// A list of texts in one array, such as the name of each node. They are the input's own bytes.
 class Labels {
  public:
   [[nodiscard]] NodeId size() const { return static_cast<NodeId>(starts_.size() - 1); }
@@ -93,35 +89,24 @@ class Labels {
     return size() - 1;
   }
 
+  void append(const Labels& others);
+
+  void reserve(std::size_t labels, std::size_t bytes) {
+    starts_.reserve(labels + 1);
+    bytes_.reserve(bytes);
+  }
+
   void clear() {
     bytes_.clear();
     starts_.resize(1);
   }
 
   /// The labels of `nodes`, in that order.
-  [[nodiscard]] Labels select(std::span<const NodeId> nodes) const {
-    Labels selected;
-    for (const NodeId node : nodes) selected.add((*this)[node]);
-    return selected;
-  }
+  [[nodiscard]] Labels select(std::span<const NodeId> nodes) const;
 
  private:
   Buffer<char> bytes_;
   Buffer<std::size_t> starts_{0};
-};
-
-struct LoadedGraph {
-  EdgeList graph;
-  Labels labels;
-  /// Empty unless the file gives each node a block.
-  std::vector<BlockId> blocks;
-  /// What was dropped or skipped, for the user to see.
-  std::vector<std::string> notes;
-  /// The labels are a sample's own numbers, and name no real nodes.
-  bool is_numbered = false;
-
-  /// Keeps the labels and blocks of the nodes that `graph` has been cut down to.
-  void keep_attributes_of(std::span<const NodeId> nodes);
 };
 
 /// Nodes sorted into blocks that are numbered from 0, none of them empty.

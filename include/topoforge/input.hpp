@@ -20,7 +20,8 @@ std::string input_name(const std::string& path);
 /// mark said UTF-16 or UTF-32. Failures are DataErrors that name the file.
 class Input {
  public:
-  /// "-" is standard input.
+  /// "-" is standard input. A pipe without any bytes is an error, since whatever should have
+  /// written to it has failed.
   static Input open(const std::string& path);
   static Input from_bytes(std::string name, std::string bytes);
 
@@ -28,8 +29,9 @@ class Input {
   /// The size of a plain regular file, else 0.
   [[nodiscard]] std::size_t size_hint() const { return size_hint_; }
 
-  /// Whether a byte-order mark vouches that the bytes are UTF-8.
-  [[nodiscard]] bool had_mark() const { return had_mark_; }
+  /// Converts the bytes to come from the encoding that the text declares. A byte-order mark
+  /// outranks that, since an editor that saves with one leaves the declaration as it was.
+  void declare_encoding(const std::string& encoding);
 
   /// The next `size` bytes, or all that are left, without consuming them.
   std::string_view peek(std::size_t size);
@@ -39,6 +41,7 @@ class Input {
  private:
   Input(std::string name, ByteSource source, std::size_t size_hint);
   static Input decode(Input raw);
+  void convert_from(const std::string& encoding);
   std::size_t read_source(std::span<char> bytes);
 
   std::string name_;

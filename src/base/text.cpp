@@ -38,6 +38,13 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string plain_name(std::string_view name) {
+  constexpr std::string_view marks = " _-.:()[]";
+  std::string plain = lower_case(name);
+  std::erase_if(plain, [&](char byte) { return marks.find(byte) != std::string_view::npos; });
+  return plain;
+}
+
 std::string printable(std::string_view text) {
   std::string shown(text);
   std::ranges::replace_if(

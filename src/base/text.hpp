@@ -16,6 +16,10 @@ std::string_view trim(std::string_view text);
 /// ASCII only, since labels are bytes.
 std::string lower_case(std::string_view text);
 
+/// A heading or key in lower case and without the marks between its words, so that `Src_IP`,
+/// `src ip` and `srcIp` are alike.
+std::string plain_name(std::string_view name);
+
 /// The text with blanks for its control characters, which a terminal would act on.
 std::string printable(std::string_view text);
 

@@ -41,12 +41,17 @@ Components find_components(NodeId node_count, std::span<const Edge> edges) {
   return components;
 }
 
-std::vector<NodeId> keep_largest_component(EdgeList& list, const Components& components) {
-  std::vector<NodeId> former_id;
-  former_id.reserve(components.largest_nodes());
-  for (NodeId node = 0; node < list.node_count; ++node) {
-    if (components.component_of[node] == components.largest) former_id.push_back(node);
+std::vector<NodeId> Components::nodes_of_largest() const {
+  std::vector<NodeId> nodes;
+  nodes.reserve(largest_nodes());
+  for (NodeId node = 0; node < component_of.size(); ++node) {
+    if (component_of[node] == largest) nodes.push_back(node);
   }
+  return nodes;
+}
+
+std::vector<NodeId> keep_largest_component(EdgeList& list, const Components& components) {
+  std::vector<NodeId> former_id = components.nodes_of_largest();
   keep_nodes(list, former_id);
   return former_id;
 }

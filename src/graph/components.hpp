@@ -20,6 +20,8 @@ struct Components {
   [[nodiscard]] std::size_t count() const { return node_counts.size(); }
   [[nodiscard]] Count largest_nodes() const { return count() > 0 ? node_counts[largest] : 0; }
   [[nodiscard]] Count largest_edges() const { return count() > 0 ? edge_counts[largest] : 0; }
+  /// In rising order.
+  [[nodiscard]] std::vector<NodeId> nodes_of_largest() const;
 };
 
 /// Near O(n + m), parallel.

@@ -8,7 +8,6 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "io/stream/digits.hpp"
-#include "io/table/fields.hpp"
 #include "topoforge/error.hpp"
 
 namespace topoforge {
@@ -95,11 +94,19 @@ class Piece {
 
 }  // namespace
 
-void NumberRow::refuse_node(std::size_t word, std::size_t nodes) const {
-  if (word >= numbers.size()) throw LineError(excerpt(text) + " lacks a node");
-  FieldSplitter splitter(blanks, false);
-  throw LineError(fmt::format("{} is not a node from 1 to {}",
-                              excerpt(splitter.split(text, word + 1).back()), nodes));
+std::string_view NumberRow::word(std::size_t place) const {
+  const char* cursor = text.data();
+  const char* start = cursor;
+  for (std::size_t passed = 0; passed <= place; ++passed) {
+    while (*cursor == ' ' || *cursor == '\t') ++cursor;
+    for (start = cursor; !ends_word(*cursor);) ++cursor;
+  }
+  return {start, cursor};
+}
+
+void NumberRow::refuse_node(std::size_t place, std::size_t nodes) const {
+  if (place >= numbers.size()) throw LineError(excerpt(text) + " lacks a node");
+  throw LineError(fmt::format("{} is not a node from 1 to {}", excerpt(word(place)), nodes));
 }
 
 std::size_t for_each_number_row(Input& input, const RowVisitor& visit) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 
+#include "io/attributes/attribute_reader.hpp"
 #include "io/stream/lines.hpp"
 
 // The common ground of the formats whose nodes are indices: Matrix Market, METIS, Pajek and Inet.
@@ -33,12 +34,21 @@ struct NumberRow {
   [[nodiscard]] bool has_node_at(std::size_t word, std::size_t nodes) const {
     return word < numbers.size() && numbers[word] - 1 < nodes;
   }
+  /// The text of a word, or nothing if the row is shorter.
+  [[nodiscard]] std::string_view word(std::size_t place) const;
+  /// Gives `values` the word at `place` as the value of row `item`.
+  void give_value(std::size_t place, AttributeReader& values, AttributeReader::ColumnId column,
+                  std::size_t item) const {
+    if (column == AttributeReader::unwanted || place >= numbers.size()) return;
+    if (numbers[place] != no_number) return values.set(column, item, numbers[place], line);
+    values.set(column, item, word(place), line);
+  }
   [[nodiscard]] bool is_blank_or_comment() const {
     return numbers.empty() || (numbers[0] == no_number && is_comment(text));
   }
 
  private:
-  [[noreturn]] void refuse_node(std::size_t word, std::size_t nodes) const;
+  [[noreturn]] void refuse_node(std::size_t place, std::size_t nodes) const;
 };
 
 using RowVisitor = std::function<void(const NumberRow&)>;

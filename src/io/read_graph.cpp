@@ -1,52 +1,61 @@
-#include "topoforge/io.hpp"
-
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
-#include "graph/components.hpp"
-#include "io/formats/readers.hpp"
+#include "io/attributes/attribute_names.hpp"
+#include "io/format_table.hpp"
 #include "io/reader_parts.hpp"
 #include "io/stream/lines.hpp"
 #include "topoforge/error.hpp"
+#include "topoforge/io.hpp"
 
 namespace topoforge {
 namespace {
 
-LoadedGraph read_as_written(Input& input, const ReadOptions& options) {
-  switch (options.format == InputFormat::detect ? detect_format(input) : options.format) {
-    case InputFormat::gml:
-      return read_gml(input, options);
-    case InputFormat::graphml:
-      return read_graphml(input, options);
-    case InputFormat::inet:
-      return read_inet(input, options);
-    case InputFormat::matrix_market:
-      return read_matrix_market(input, options);
-    case InputFormat::metis:
-      return read_metis(input, options);
-    case InputFormat::pajek:
-      return read_pajek(input, options);
-    case InputFormat::pcap:
-      return read_pcap(input, options);
-    case InputFormat::rocketfuel:
-      return read_rocketfuel(input, options);
-    default:
-      return read_edge_list(input, options);
+/// Drops the attributes without a value, and the keys that only the reader needed.
+void drop_unused(Attributes& attributes, const ReadOptions& options) {
+  std::erase_if(attributes, [&](const Attribute& attribute) {
+    if (!options.all_attributes &&
+        std::ranges::count(options.attributes, attribute.name, &AttributeChoice::name) == 0) {
+      return true;
+    }
+    for (std::size_t row = 0; row < attribute.rows(); ++row) {
+      if (attribute.has_value(row)) return false;
+    }
+    return attribute.fault.empty();
+  });
+}
+
+void settle_attributes(LoadedGraph& loaded, const ReadOptions& options, const std::string& file) {
+  take_blocks(loaded);
+  for (Attributes* attributes : {&loaded.node_attributes, &loaded.edge_attributes}) {
+    drop_unused(*attributes, options);
+    restore_names(*attributes);
+  }
+  for (const auto& [name, source] : options.attributes) {
+    if (find_attribute(loaded.node_attributes, name) != nullptr ||
+        find_attribute(loaded.edge_attributes, name) != nullptr || loaded.graph.edges.empty()) {
+      continue;
+    }
+    throw DataError(file, fmt::format("has no values in a column or key {} to take {} from",
+                                      excerpt(source), excerpt(name)));
   }
 }
 
 }  // namespace
 
-void LoadedGraph::keep_attributes_of(std::span<const NodeId> nodes) {
-  labels = labels.select(nodes);
-  if (blocks.empty()) return;
-  std::vector<BlockId> kept;
-  for (const NodeId node : nodes) kept.push_back(blocks[node]);
-  blocks = std::move(kept);
-}
-
 LoadedGraph read_graph(Input& input, const ReadOptions& options) {
-  LoadedGraph loaded = read_as_written(input, options);
+  const Format& format =
+      options.format.empty() ? detect_format(input) : input_format(options.format);
+  LoadedGraph loaded = format.read(input, options);
+  // Only a table's reader describes more than its format. A batch may hold both kinds of files.
+  if (loaded.description.empty()) {
+    loaded.description = format.title;
+    if (!options.columns.empty() || options.delimiter || options.has_header) {
+      loaded.notes.emplace_back("--columns, --delimiter and --header apply only to tables");
+    }
+  }
   EdgeList& graph = loaded.graph;
   try {
     check_size(loaded.labels.size(), graph.edges.size());
@@ -55,17 +64,15 @@ LoadedGraph read_graph(Input& input, const ReadOptions& options) {
   }
   graph.node_count = loaded.labels.size();
   graph.directed = options.directed.value_or(graph.directed);
+  settle_attributes(loaded, options, input.name());
 
-  if (!options.multigraph) {
-    const auto [loops, repeats] = simplify(graph);
-    if (loops + repeats > 0) {
-      loaded.notes.push_back(fmt::format("dropped {} and {}", counted(loops, "loop"),
-                                         counted(repeats, "repeated edge")));
+  if (!options.multigraph) simplify(loaded);
+  if (options.largest_component) keep_largest_component(loaded);
+  for (Attribute& attribute : loaded.edge_attributes) {
+    // Repeats that disagree are found where the file is no longer known.
+    if (!attribute.fault.empty() && !attribute.fault.starts_with(input.name() + ": ")) {
+      attribute.fault.insert(0, input.name() + ": ");
     }
-  }
-  if (options.largest_component) {
-    const Components components = find_components(graph.node_count, graph.edges);
-    loaded.keep_attributes_of(keep_largest_component(graph, components));
   }
   return loaded;
 }

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
-#include "graph/label_index.hpp"
 #include "io/stream/lines.hpp"
 
 namespace topoforge {
@@ -41,20 +41,40 @@ void append_edges(Buffer<Edge>& edges, std::span<const NodeId> ends) {
                     std::as_writable_bytes(std::span(edges).last(ends.size() / 2)).begin());
 }
 
-void add_opposites(Buffer<Edge>& edges) {
-  const std::size_t count = edges.size();
-  edges.reserve(2 * count);
-  for (std::size_t index = 0; index < count; ++index) {
-    const auto [source, target] = edges[index];
-    if (source != target) edges.push_back({target, source});
-  }
+void direct_both_ways(LoadedGraph& loaded, const ReadOptions& options) {
+  if (options.directed != true) return;
+  Buffer<Count> edges(loaded.graph.edges.size());
+  std::iota(edges.begin(), edges.end(), 0);
+  add_opposites(loaded, edges);
 }
 
-EdgeList mixed_graph(Buffer<Edge> arcs, Buffer<Edge> edges, const ReadOptions& options) {
-  if (arcs.empty()) return {.edges = std::move(edges)};
-  if (options.directed != false) add_opposites(edges);
-  arcs.insert(arcs.end(), edges.begin(), edges.end());
-  return {.directed = true, .edges = std::move(arcs)};
+void set_direction(LoadedGraph& loaded, std::span<const char> is_arc, const ReadOptions& options) {
+  const auto arcs = static_cast<std::size_t>(std::ranges::count(is_arc, 1));
+  loaded.graph.directed = arcs > 0;
+  if (arcs == 0 || arcs == is_arc.size() || options.directed == false) return;
+  Buffer<Count> undirected;
+  for (Count edge = 0; edge < is_arc.size(); ++edge) {
+    if (is_arc[edge] == 0) undirected.push_back(edge);
+  }
+  add_opposites(loaded, undirected);
+}
+
+void drop_placeholders(LoadedGraph& loaded, const ReadOptions& options) {
+  const auto is_always = [&](const Attribute& attribute, double value) {
+    return std::ranges::count(options.attributes, attribute.name, &AttributeChoice::name) == 0 &&
+           std::ranges::all_of(attribute.numbers, [&](double other) { return other == value; });
+  };
+  const auto is_coordinate = [](const Attribute& attribute) {
+    return (attribute.name == "x" || attribute.name == "y") && !attribute.numbers.empty();
+  };
+  if (std::ranges::all_of(loaded.node_attributes, [&](const Attribute& attribute) {
+        return !is_coordinate(attribute) || is_always(attribute, attribute.numbers[0]);
+      })) {
+    std::erase_if(loaded.node_attributes, is_coordinate);
+  }
+  std::erase_if(loaded.edge_attributes, [&](const Attribute& attribute) {
+    return attribute.name == "weight" && is_always(attribute, 1);
+  });
 }
 
 void add_numbered_labels(Labels& labels, std::size_t first, std::size_t count,
@@ -65,17 +85,6 @@ void add_numbered_labels(Labels& labels, std::size_t first, std::size_t count,
     label.resize(prefix.size());
     labels.add(label.append(digits.data(), digits.size()));
   }
-}
-
-bool can_name_nodes(const Labels& labels) {
-  LabelBatch batch;
-  for (NodeId node = 0; node < labels.size(); ++node) {
-    if (labels[node].empty()) return false;
-    batch.add(labels[node]);
-  }
-  LabelIndex index;
-  index.resolve(batch);
-  return index.labels().size() == labels.size();
 }
 
 }  // namespace topoforge

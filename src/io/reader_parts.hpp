@@ -27,12 +27,16 @@ void reserve_edges(Buffer<Edge>& edges, std::size_t declared, const Input& input
 /// Adds an edge for each two of `ends`.
 void append_edges(Buffer<Edge>& edges, std::span<const NodeId> ends);
 
-/// Adds the opposite of each edge that is no loop.
-void add_opposites(Buffer<Edge>& edges);
+/// Makes each edge go both ways, if the user has asked for a directed graph.
+void direct_both_ways(LoadedGraph& loaded, const ReadOptions& options);
 
-/// The graph of a file that may have both kinds of edges. It is directed if it has any arc, and
-/// then each undirected edge goes both ways.
-EdgeList mixed_graph(Buffer<Edge> arcs, Buffer<Edge> edges, const ReadOptions& options);
+/// For a file that may have both kinds of edges, with a flag for each. The graph is directed if it
+/// has any arc, and then each undirected edge goes both ways.
+void set_direction(LoadedGraph& loaded, std::span<const char> is_arc, const ReadOptions& options);
+
+/// Drops what writers put where a format demands a value that they lack: coordinates that are all
+/// equal, and weights that are all 1.
+void drop_placeholders(LoadedGraph& loaded, const ReadOptions& options);
 
 /// Adds `count` labels: the prefix and a number, counting from `first`.
 void add_numbered_labels(Labels& labels, std::size_t first, std::size_t count,
@@ -41,8 +45,5 @@ void add_numbered_labels(Labels& labels, std::size_t first, std::size_t count,
 /// What comes before the labels of the two id spaces of a bipartite graph.
 inline constexpr std::string_view left_prefix = "L";
 inline constexpr std::string_view right_prefix = "R";
-
-/// Whether no label is empty and no two are alike.
-bool can_name_nodes(const Labels& labels);
 
 }  // namespace topoforge

@@ -72,8 +72,10 @@ TEST_CASE("the description length is graph-tool's entropy") {
       {"as-22july06", true, true, 744165.4332, 505788.4795},
   };
   for (const Case& known : cases) {
-    auto [graph, labels, blocks, notes, is_numbered] =
+    LoadedGraph loaded =
         read_file("data/" + known.name + ".txt", {.directed = known.directed, .multigraph = true});
+    EdgeList& graph = loaded.graph;
+    const Labels& labels = loaded.labels;
     const std::size_t edges = known.multigraph ? graph.edges.size() : 0;
     for (std::size_t index = 0; index < edges; ++index) {
       const Edge edge = graph.edges[index];

@@ -119,7 +119,7 @@ TEST_CASE("damage in any format is refused with its line and cause") {
              {"// seed=1\ndigraph { a -> b }", "a DOT graph"}}) {
     CHECK(contains(refusal_of(text), cause));
   }
-  const ReadOptions as_given{.format = InputFormat::metis};
+  const ReadOptions as_given{.format = "metis"};
   CHECK(contains(refusal_of("3 2\n2\n1\n1 2\n", as_given), "line 4: the row and those above"));
   CHECK(contains(refusal_of("2 2\n2\n1\n", as_given), "line 1: declares 2 edges"));
 }

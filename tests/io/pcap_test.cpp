@@ -66,6 +66,12 @@ TEST_CASE("addresses are found behind every link layer") {
   CHECK(read_text(pcap(253, {ipv4()})).notes == std::vector{"the capture has no IP packets"s});
 }
 
+TEST_CASE("an arc counts its packets, and their bytes on the wire") {
+  const LoadedGraph loaded = read_text(pcap(101, {ipv4(1, 2), ipv4(2, 1), ipv4(1, 2)}));
+  CHECK(find_attribute(loaded.edge_attributes, "packets")->numbers == Buffer<double>{2.0, 1.0});
+  CHECK(find_attribute(loaded.edge_attributes, "bytes")->numbers == Buffer<double>{3000.0, 1500.0});
+}
+
 TEST_CASE("a capture that libpcap refuses is explained") {
   const std::string whole = pcap(101, {ipv4(), ipv4()});
   CHECK(contains(refusal_of(whole.substr(0, whole.size() - 1)), "packet 2 is cut short"));

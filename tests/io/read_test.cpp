@@ -131,7 +131,7 @@ TEST_CASE("flow logs are directed, and only their flows are edges") {
   }
   CHECK(edges_of(zeek, {.columns = {"id.orig_p", "ts"}}) == "80>1.5");
   CHECK(contains(refusal_of(zeek + "#fields\tts\tuid\n"), "line 7: a log with other fields"));
-  CHECK(contains(refusal_of("#fields\tts\tmac\n1.5\tx\n"), "no id.orig_h"));
+  CHECK(contains(refusal_of("#fields\tts\tmac\n1.5\tx\n"), "columns 'id.orig_h' and"));
   CHECK(contains(refusal_of(argus + "3,tcp,10.0.0.2,80,->,10.0"),
                  "line 4: the file seems to be cut"));
   CHECK(contains(
@@ -218,8 +218,9 @@ TEST_CASE("the parallel reader returns every line of a long input, and counts li
       text += line_end;
     }
     run_with_threads(7, [&] {
-      const auto [graph, labels, blocks, notes, is_numbered] =
-          read_text(text, {.multigraph = true});
+      const LoadedGraph loaded = read_text(text, {.multigraph = true});
+      const EdgeList& graph = loaded.graph;
+      const Labels& labels = loaded.labels;
       std::vector<std::string> found;
       for (const auto [source, target] : graph.edges) {
         found.emplace_back(labels[source]);

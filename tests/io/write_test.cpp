@@ -80,7 +80,9 @@ TEST_CASE("a written graph reads back whole under each compression, and not if i
   const EdgeList graph = random_multigraph(90'000, 70'000, true, random);
   for (const char* name : {"g.txt", "g.gz", "g.bz2", "g.xz"}) {
     const std::string bytes = written(graph, name);
-    auto [back, labels, blocks, notes, is_numbered] = read_text(bytes, {.multigraph = true});
+    LoadedGraph loaded = read_text(bytes, {.multigraph = true});
+    EdgeList& back = loaded.graph;
+    const Labels& labels = loaded.labels;
     for (auto& [source, target] : back.edges) {
       source = std::stoi(std::string(labels[source]));
       target = std::stoi(std::string(labels[target]));
@@ -105,7 +107,6 @@ TEST_CASE("any label survives an edge list, also on a node without edges") {
 }
 
 TEST_CASE("random graphs with random labels come back from every format that is also read") {
-  using enum OutputFormat;
   Random random(3);
   for (int round = 0; round < 100; ++round) {
     const NodeId nodes = round == 0 ? 20'000 : 2 + random.below(30U);
@@ -113,15 +114,15 @@ TEST_CASE("random graphs with random labels come back from every format that is 
         .graph = random_multigraph(nodes, nodes + random.below(nodes), round % 2 == 0, random),
         .labels = random_labels(nodes, random),
         .blocks = random_partition(nodes, 2, random).block_of};
-    for (const OutputFormat format : {edge_list, graphml, gml, csv}) {
-      if (format == csv) original.keep_attributes_of(keep_min_degree(original.graph, 1));
+    for (const std::string format : {"edgelist", "graphml", "gml", "json", "csv"}) {
+      if (format == "csv") keep_min_degree(original, 1);
       const std::string text = written(original.graph, "g",
                                        {.format = format,
                                         .origin = "seed=1",
                                         .labels = &original.labels,
                                         .blocks = original.blocks});
       INFO(text.substr(0, 2000));
-      const bool has_blocks = format == graphml || format == gml;
+      const bool has_blocks = format != "edgelist";
       CHECK((contents(read_text(text, {.multigraph = true}), has_blocks) ==
              contents(original, has_blocks)));
     }
@@ -134,26 +135,26 @@ TEST_CASE("each format is spelt as its readers expect, and labels stay text") {
   EdgeList graph = graph_of({{0, 1}}, true);
   graph.node_count = 3;
   const std::vector<BlockId> blocks{0, 13, 1};
-  const auto text_in = [&](OutputFormat format) {
+  const auto text_in = [&](const std::string& format) {
     return written(graph, "g", {.format = format, .labels = &labels, .blocks = blocks});
   };
-  using enum OutputFormat;
   CHECK(
-      text_in(csv) ==
+      text_in("csv") ==
       "source,target,source_block,target_block,type\n\"'=1+\"\"<b>\"\"\",Z\xfc\\,0,13,Directed\n");
-  CHECK(contains(text_in(graphml), R"(<edge source="=1+&quot;&lt;b&gt;&quot;" target="Z\xFC\"/>)"));
-  CHECK(contains(text_in(gml), "label \"&#252;&amp;\"\n    block 1\n"));
-  CHECK(contains(text_in(dot), R"(1 [label="Z\\xFC\\"] [block=13, fillcolor=2];)"));
-  CHECK(contains(text_in(dot), "0 -> 1;\n}\n"));
-  CHECK(text_in(orbis) == "0 1\n");
-  CHECK(text_in(inet) == "3 1\n0 0 0\n1 0 0\n2 0 0\n0 1 1\n");
-  CHECK(read_text(text_in(inet)).graph.node_count == 3);
-  for (const OutputFormat format : {edge_list, graphml, gml}) {
+  CHECK(
+      contains(text_in("graphml"), R"(<edge source="=1+&quot;&lt;b&gt;&quot;" target="Z\xFC\"/>)"));
+  CHECK(contains(text_in("gml"), "label \"&#252;&amp;\"\n    block 1\n"));
+  CHECK(contains(text_in("dot"), R"(1 [label="Z\\xFC\\"] [block=13, fillcolor=2];)"));
+  CHECK(contains(text_in("dot"), "0 -> 1;\n}\n"));
+  CHECK(text_in("orbis") == "0 1\n");
+  CHECK(text_in("inet") == "3 1\n0 0 0\n1 0 0\n2 0 0\n0 1 1\n");
+  CHECK(read_text(text_in("inet")).graph.node_count == 3);
+  for (const std::string format : {"edgelist", "graphml", "gml", "json"}) {
     CHECK(read_text(written(graph, "g", {.format = format})).is_numbered);
     CHECK(!read_text(text_in(format)).is_numbered);
   }
   Output nowhere("/dev/null");
-  CHECK(write_graph(nowhere, graph, {.format = orbis, .labels = &labels}).size() == 3);
+  CHECK(write_graph(nowhere, graph, {.format = "orbis", .labels = &labels}).size() == 3);
 }
 
 TEST_CASE("an assignments file serves as a partition and as labels") {
@@ -184,7 +185,7 @@ TEST_CASE("a partition may be typed freely, but must give each node one block") 
   };
   CHECK(blocks("c 10\nb 9\na 10\nz 1\n") == std::vector<BlockId>{1, 0, 1});
   CHECK(blocks("Block;Node\r\nedge;a\r\ncore;b\r\nedge;c\r\n") == std::vector<BlockId>{1, 0, 1});
-  CHECK(contains(error_of([&] { blocks("\"Open title\n1 1\n2 1\n"); }), "no block for node 'a'"));
+  CHECK(contains(error_of([&] { blocks("\"Open title\n1 1\n2 1\n"); }), "line 1: the quote"));
   CHECK(contains(error_of([&] { blocks("a 1\nb 1\n"); }), "no block for node 'c'"));
   CHECK(contains(error_of([&] { blocks("a 1\nb 1\nc 1\na 2\n"); }), "line 4: node 'a'"));
 }

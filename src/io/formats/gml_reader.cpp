@@ -6,6 +6,7 @@
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "io/attributes/attribute_names.hpp"
 #include "io/declared_graph.hpp"
 #include "io/formats/gml_tokens.hpp"
 #include "io/formats/readers.hpp"
@@ -16,15 +17,13 @@
 namespace topoforge {
 namespace {
 
-enum class Key { other, graph, directed, numbered, node, edge, id, label, block, source, target };
+enum class Key { other, graph, directed, numbered, node, edge, id, source, target };
 
-constexpr Names<Key, 9> keys{{{"source", Key::source},
+constexpr Names<Key, 7> keys{{{"source", Key::source},
                               {"target", Key::target},
                               {"edge", Key::edge},
                               {"node", Key::node},
                               {"id", Key::id},
-                              {"label", Key::label},
-                              {"block", Key::block},
                               {"numbered", Key::numbered},
                               {"directed", Key::directed}}};
 
@@ -66,13 +65,15 @@ class GmlParser {
     const Key key = open_lists_.empty() && lower_case(word) == "graph"
                         ? Key::graph
                         : value_named(keys, word).value_or(Key::other);
+    // Reading the value may move the text of its key.
+    if (!open_lists_.empty() && !is_id(key)) key_ = word;
     const std::string_view value = tokens_.next();
     if (value.empty()) throw LineError("the file ends before a closing ]");
     if (value == "]") throw LineError("a key has no value");
     if (value == "[") {
       open_list(key);
     } else if (!open_lists_.empty()) {
-      set(key, value);
+      set(key, value, found);
     }
     return true;
   }
@@ -89,41 +90,47 @@ class GmlParser {
     }
     if (is_item) {
       item_line_ = tokens_.line();
-      for (std::string& value : values_) value.clear();
+      for (std::string& id : ids_) id.clear();
     }
     open_lists_.push_back(is_graph || is_item ? key : Key::other);
   }
 
-  void set(Key key, std::string_view value) {
+  /// Whether the key gives the open node its id, or the open edge an end.
+  [[nodiscard]] bool is_id(Key key) const {
+    if (open_lists_.back() == Key::node) return key == Key::id;
+    return open_lists_.back() == Key::edge && (key == Key::source || key == Key::target);
+  }
+
+  void set(Key key, std::string_view value, Declarations& found) {
     const bool is_string = value.starts_with('"');
     if (is_string) value = value.substr(1, value.size() - 2);
-    if (open_lists_.back() == Key::graph) {
+    const auto decoded = [&]() -> std::string_view {
+      return is_string ? decoded_ = on_one_line(unescaped(value)) : value;
+    };
+    const Key list = open_lists_.back();
+    if (list == Key::graph) {
       if (key == Key::numbered) is_numbered = true;
       if (key == Key::directed) directed = value != "0" && lower_case(value) != "false";
-    } else if (open_lists_.back() != Key::other && key >= Key::id) {
-      if (is_string) {
-        value_of(key) = on_one_line(unescaped(value));
-      } else {
-        value_of(key) = value;
-      }
+    } else if (is_id(key)) {
+      ids_[key == Key::target ? 1 : 0] = decoded();
+    } else if (list != Key::other) {
+      const Owner owner = list == Key::node ? Owner::node : Owner::edge;
+      if (!found.wants(owner, key_)) return;
+      found.set(owner, key_, decoded(), tokens_.line(),
+                is_string ? Declared::text : Declared::nothing);
     }
   }
 
   void close_list(Declarations& found) {
     if (open_lists_.back() == Key::node) {
-      if (value_of(Key::id).empty()) throw LineError("the node has no id");
-      found.add_node(item_line_, value_of(Key::id), value_of(Key::label), value_of(Key::block));
+      if (ids_[0].empty()) throw LineError("the node has no id");
+      found.add_node(item_line_, ids_[0]);
     } else if (open_lists_.back() == Key::edge) {
-      if (value_of(Key::source).empty() || value_of(Key::target).empty()) {
+      if (ids_[0].empty() || ids_[1].empty())
         throw LineError("the edge lacks a source or a target");
-      }
-      found.add_edge(item_line_, value_of(Key::source), value_of(Key::target));
+      found.add_edge(item_line_, ids_[0], ids_[1]);
     }
     open_lists_.pop_back();
-  }
-
-  std::string& value_of(Key key) {
-    return values_[static_cast<std::size_t>(key) - static_cast<std::size_t>(Key::id)];
   }
 
   const Input& input_;
@@ -132,16 +139,24 @@ class GmlParser {
   std::vector<Key> open_lists_;
   bool has_graph_ = false;
   std::size_t item_line_ = 0;
-  /// Of the node or edge that is open, from Key::id on.
-  std::array<std::string, 5> values_;
+  /// The id of the node that is open, or the ends of the edge.
+  std::array<std::string, 2> ids_;
+  std::string key_;
+  std::string decoded_;
 };
 
 }  // namespace
 
+bool is_gml(Input& /*input*/, const FileStart& start) {
+  return start.words.starts_with("graph[") ||
+         (starts_with_any(start.words, {"creator\"", "version", "comment\""}) &&
+          start.words.find("graph[") != std::string::npos);
+}
+
 LoadedGraph read_gml(Input& input, const ReadOptions& options) {
   GmlParser parser(input);
-  DeclaredGraph graph(input.name());
-  std::vector<Declarations> stretches(pipeline_slots(input));
+  DeclaredGraph graph(input.name(), options);
+  std::vector<Declarations> stretches(pipeline_slots(input), Declarations(options));
   bool has_more = true;
   const auto parse = [&](std::size_t slot) {
     if (!has_more) return false;
@@ -153,7 +168,8 @@ LoadedGraph read_gml(Input& input, const ReadOptions& options) {
                 .start = parse,
                 .work = [&](std::size_t slot) { stretches[slot].prepare(); },
                 .finish = [&](std::size_t slot) { graph.add(stretches[slot]); }});
-  LoadedGraph loaded = std::move(graph).finish(options);
+  LoadedGraph loaded = std::move(graph).finish();
+  take_names(loaded, std::span(naming_keys).first(1));
   loaded.graph.directed = parser.directed;
   loaded.is_numbered = parser.is_numbered;
   return loaded;

@@ -18,17 +18,23 @@ using Element = GraphmlParser::Element;
 /// expat holds a tag or comment whole, and scans it again with each piece that is added.
 constexpr std::size_t max_tag_length = 16 << 20;
 
-constexpr Names<Element, 7> elements{{{"edge", Element::edge},
+constexpr Names<Element, 9> elements{{{"edge", Element::edge},
                                       {"data", Element::data},
                                       {"node", Element::node},
                                       {"key", Element::key},
                                       {"graph", Element::graph},
                                       {"hyperedge", Element::hyperedge},
-                                      {"graphml", Element::graphml}}};
+                                      {"graphml", Element::graphml},
+                                      {"default", Element::default_value},
+                                      {"NodeLabel", Element::node_label}}};
+
+bool is_true(std::string_view text) {
+  return text == "1" || lower_case(text) == "true";
+}
 
 }  // namespace
 
-struct GraphmlParser::Attributes {
+struct GraphmlParser::TagAttributes {
   const char** pairs;
 
   /// Empty if there is none.
@@ -52,8 +58,7 @@ void GraphmlParser::handler(void* parser, Arguments... arguments) {
   }
 }
 
-GraphmlParser::GraphmlParser(bool had_mark)
-    : expat_(XML_ParserCreate(had_mark ? "UTF-8" : nullptr), XML_ParserFree) {
+GraphmlParser::GraphmlParser() : expat_(XML_ParserCreate("UTF-8"), XML_ParserFree) {
   if (!expat_) throw std::bad_alloc();
   XML_SetUserData(expat_.get(), this);
   XML_SetElementHandler(expat_.get(), handler<&GraphmlParser::open, const char*, const char**>,
@@ -114,78 +119,130 @@ void GraphmlParser::open(const char* tag, const char** pairs) {
     return open_.push_back({kind});
   }
   const OpenElement parent = open_.back();
-  if (parent.kind == Element::other || parent.kind == Element::data) kind = Element::other;
-  if ((kind == Element::node || kind == Element::edge) && parent.kind != Element::graph) {
+  const bool is_foreign = parent.kind >= Element::data || parent.kind == Element::other;
+  if (is_foreign != (kind == Element::node_label)) kind = Element::other;
+  const bool is_item = kind == Element::node || kind == Element::edge;
+  if (is_item && parent.kind != Element::graph) {
     throw LineError(fmt::format("the <{}> is not directly inside a <graph>", name));
   }
   open_.push_back({kind, parent.has_arcs_by_default});
 
-  const Attributes attributes{pairs};
-  if (kind == Element::edge) add_edge(attributes);
-  if (kind == Element::node) nodes_.push_back({line(), std::string(id_in(attributes, "id", 0))});
+  const TagAttributes attributes{pairs};
+  if (is_item) open_item(attributes, kind);
+  if (kind == Element::data && (parent.kind == Element::node || parent.kind == Element::edge)) {
+    const auto key = std::ranges::find(keys_, attributes["key"], &Key::id);
+    if (key != keys_.end())
+      open_value(*key, parent.kind == Element::node ? Owner::node : Owner::edge);
+  }
+  if (kind == Element::node_label && open_items_ > 0) open_value(drawn_label_, Owner::node);
   if (kind == Element::key && head_size_ == 0) add_key(attributes);
+  if (kind == Element::default_value && parent.kind == Element::key && head_size_ == 0) {
+    collect_text(&keys_.back().default_value);
+  }
   if (kind == Element::graph) open_graph(attributes, parent.kind);
-  if (kind == Element::data && parent.kind == Element::node) open_data(attributes["key"]);
   if (kind == Element::hyperedge) throw LineError("a hyperedge has no place in a graph of pairs");
 }
 
 void GraphmlParser::close(const char* /*tag*/) {
-  if (open_.back().kind == Element::node) {
-    const OpenNode& node = nodes_.back();
-    found_->add_node(node.line, node.id, trim(on_one_line(node.name)), trim(node.block));
-    nodes_.pop_back();
-  } else if (open_.back().kind == Element::data && std::exchange(text_, nullptr) != nullptr) {
+  if (text_ != nullptr && open_.size() == text_depth_) {
+    text_ = nullptr;
     XML_SetCharacterDataHandler(expat_.get(), nullptr);
   }
+  if (open_.back().kind == Element::node) close_item(Owner::node);
+  if (open_.back().kind == Element::edge) close_item(Owner::edge);
   open_.pop_back();
   if (open_.size() < 2) item_end_ = SIZE_MAX;
   if (open_.size() == 2 && open_.back().kind == Element::graph) item_end_ = end_of_tag();
 }
 
-void GraphmlParser::add_text(const char* text, int size) {
-  if (text_->append(text, size).size() > max_line_length) {
-    throw LineError("the label is longer than the limit of " + counted(max_line_length, "byte"));
-  }
-}
-
-/// The id lasts until `slot` is used again.
-std::string_view GraphmlParser::id_in(const Attributes& attributes, const char* name,
-                                      std::size_t slot) {
-  std::string_view id = attributes[name];
-  if (std::ranges::any_of(id, [](char byte) { return byte == '\n' || byte == '\r'; })) {
-    id = joined_ids_[slot] = on_one_line(id);
-  }
-  if (id.empty()) throw LineError(fmt::format("the element has no {}", name));
-  return id;
-}
-
-void GraphmlParser::add_edge(const Attributes& attributes) {
+void GraphmlParser::open_item(const TagAttributes& attributes, Element kind) {
+  if (open_items_ == items_.size()) items_.emplace_back();
+  OpenItem& item = items_[open_items_++];
+  item.line = line();
+  item.is_group = false;
+  item.values.clear();
+  const auto take_id = [&](const char* name, std::string& id) {
+    id = attributes[name];
+    if (id.empty()) throw LineError(fmt::format("the element has no {}", name));
+    if (std::ranges::any_of(id, [](char byte) { return byte == '\n' || byte == '\r'; }))
+      id = on_one_line(id);
+  };
+  if (kind == Element::node) return take_id("id", item.ids[0]);
+  take_id("source", item.ids[0]);
+  take_id("target", item.ids[1]);
   const std::string_view directed = attributes["directed"];
-  found_->add_edge(line(), id_in(attributes, "source", 0), id_in(attributes, "target", 1),
-                   directed.empty() ? open_.back().has_arcs_by_default
-                                    : lower_case(directed) == "true" || directed == "1");
+  item.is_arc = directed.empty() ? open_.back().has_arcs_by_default : is_true(directed);
 }
 
-void GraphmlParser::add_key(const Attributes& attributes) {
-  if (attributes["for"] == "edge" || attributes["for"] == "graph") return;
-  const std::string name = lower_case(attributes["attr.name"]);
-  if (name == "label" || (name == "name" && name_key_.empty())) name_key_ = attributes["id"];
-  if (name == "block") block_key_ = attributes["id"];
+/// The first value for a name counts, so the order is from the best source to the last resort.
+void GraphmlParser::close_item(Owner owner) {
+  const OpenItem& item = items_[--open_items_];
+  for (const bool is_drawn : {false, true}) {
+    for (const Value& value : item.values) {
+      if ((value.key == &drawn_label_) == is_drawn)
+        give_value(owner, *value.key, value.text, value.line);
+    }
+  }
+  for (const Key& key : keys_) {
+    if (!key.default_value.empty() &&
+        (owner == Owner::node ? key.is_for_nodes : key.is_for_edges)) {
+      give_value(owner, key, key.default_value, item.line);
+    }
+  }
+  if (owner == Owner::edge)
+    return found_->add_edge(item.line, item.ids[0], item.ids[1], item.is_arc);
+  // A group without a name must not cost the nodes inside it theirs.
+  if (item.is_group && item.values.empty()) give_value(owner, drawn_label_, item.ids[0], item.line);
+  found_->add_node(item.line, item.ids[0]);
 }
 
-void GraphmlParser::open_graph(const Attributes& attributes, Element parent) {
+void GraphmlParser::give_value(Owner owner, const Key& key, std::string_view text,
+                               std::size_t at_line) {
+  const bool is_text = key.type == "string";
+  // Blanks around a text are meant, unless it has been laid out on lines of its own.
+  const bool has_lines = text.find_first_of("\r\n") != std::string_view::npos;
+  const std::string joined = has_lines ? on_one_line(text) : "";
+  if (has_lines || !is_text) text = trim(has_lines ? std::string_view(joined) : text);
+  if (key.type == "boolean" && !text.empty()) text = is_true(text) ? "true" : "false";
+  found_->set(owner, key.name, text, at_line, is_text ? Declared::text : Declared::nothing);
+}
+
+void GraphmlParser::add_key(const TagAttributes& attributes) {
+  if (keys_.size() == 4 * max_attributes) {
+    throw LineError(fmt::format("is past the limit of {} keys", keys_.size()));
+  }
+  const std::string_view owner = attributes["for"];
+  const bool is_for_all = owner.empty() || owner == "all";
+  keys_.push_back({std::string(attributes["id"]), on_one_line(attributes["attr.name"]),
+                   std::string(attributes["attr.type"]), is_for_all || owner == "node",
+                   is_for_all || owner == "edge"});
+}
+
+void GraphmlParser::open_graph(const TagAttributes& attributes, Element parent) {
   open_.back().has_arcs_by_default = lower_case(attributes["edgedefault"]) == "directed";
-  if (parent != Element::graphml) return;  // A group, whose members join the one graph.
+  if (parent == Element::node) items_[open_items_ - 1].is_group = true;
+  if (parent != Element::graphml) return;  // A group's members join the one graph.
   if (head_size_ > 0) throw LineError("a second graph begins; give each its own file");
   head_size_ = item_end_ = end_of_tag();
-  is_numbered_ = attributes["id"] == "numbered";
+  graph_id_ = attributes["id"];
   is_directed_by_default_ = open_.back().has_arcs_by_default;
 }
 
-void GraphmlParser::open_data(std::string_view key) {
-  if (key.empty() || (key != name_key_ && key != block_key_)) return;
-  text_ = key == name_key_ ? &nodes_.back().name : &nodes_.back().block;
+void GraphmlParser::open_value(const Key& key, Owner owner) {
+  if (text_ != nullptr || !found_->wants(owner, key.name)) return;
+  collect_text(&items_[open_items_ - 1].values.emplace_back(Value{&key, line()}).text);
+}
+
+void GraphmlParser::collect_text(std::string* text) {
+  text_ = text;
+  text_depth_ = open_.size();
   XML_SetCharacterDataHandler(expat_.get(), handler<&GraphmlParser::add_text, const char*, int>);
+}
+
+void GraphmlParser::add_text(const char* text, int size) {
+  if (text_->append(text, size).size() > max_line_length) {
+    throw LineError("the text is longer than the limit of " + counted(max_line_length, "byte"));
+  }
 }
 
 }  // namespace topoforge

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <exception>
 #include <memory>
 #include <string>
@@ -17,8 +18,8 @@ namespace topoforge {
 /// expat, and what its events mean in GraphML. It is fed a document piece by piece.
 class GraphmlParser {
  public:
-  /// A byte-order mark outranks the declared encoding, which an editor leaves as it was.
-  explicit GraphmlParser(bool had_mark);
+  /// The text must be UTF-8, whatever it declares.
+  GraphmlParser();
   GraphmlParser(const GraphmlParser&) = delete;
   GraphmlParser& operator=(const GraphmlParser&) = delete;
   ~GraphmlParser() = default;
@@ -32,17 +33,44 @@ class GraphmlParser {
   /// Whether the bytes so far end with a child of `<graph>`, or with the head.
   [[nodiscard]] bool is_between_items() const { return item_end_ == bytes_given_; }
   [[nodiscard]] bool is_directed_by_default() const { return is_directed_by_default_; }
-  [[nodiscard]] bool is_numbered() const { return is_numbered_; }
+  /// That of the outermost graph.
+  [[nodiscard]] const std::string& graph_id() const { return graph_id_; }
 
-  enum class Element { other, graphml, key, graph, node, edge, hyperedge, data };
+  enum class Element {
+    other,
+    graphml,
+    key,
+    graph,
+    node,
+    edge,
+    hyperedge,
+    data,
+    default_value,
+    node_label
+  };
 
  private:
-  struct Attributes;
-  struct OpenNode {
-    std::size_t line;
+  struct TagAttributes;
+  struct Key {
     std::string id;
     std::string name;
-    std::string block;
+    std::string type;
+    bool is_for_nodes;
+    bool is_for_edges;
+    std::string default_value;
+  };
+  struct Value {
+    const Key* key;
+    std::size_t line;
+    std::string text;
+  };
+  /// A node or an edge is handed on when it closes, with its values. Others may open inside it.
+  struct OpenItem {
+    std::size_t line = 0;
+    std::array<std::string, 2> ids;
+    bool is_arc = false;
+    bool is_group = false;
+    std::vector<Value> values;
   };
   struct OpenElement {
     Element kind;
@@ -58,11 +86,13 @@ class GraphmlParser {
   void open(const char* tag, const char** pairs);
   void close(const char* tag);
   void add_text(const char* text, int size);
-  std::string_view id_in(const Attributes& attributes, const char* name, std::size_t slot);
-  void add_edge(const Attributes& attributes);
-  void add_key(const Attributes& attributes);
-  void open_graph(const Attributes& attributes, Element parent);
-  void open_data(std::string_view key);
+  void open_item(const TagAttributes& attributes, Element kind);
+  void close_item(Owner owner);
+  void give_value(Owner owner, const Key& key, std::string_view text, std::size_t at_line);
+  void add_key(const TagAttributes& attributes);
+  void open_graph(const TagAttributes& attributes, Element parent);
+  void open_value(const Key& key, Owner owner);
+  void collect_text(std::string* text);
 
   std::unique_ptr<XML_ParserStruct, void (*)(XML_ParserStruct*)> expat_;
   std::size_t bytes_given_ = 0;
@@ -72,14 +102,17 @@ class GraphmlParser {
   std::exception_ptr failure_;
   Declarations* found_ = nullptr;
   std::vector<OpenElement> open_;
-  std::vector<OpenNode> nodes_;
-  std::array<std::string, 2> joined_ids_;
-  std::string name_key_;
-  std::string block_key_;
+  /// The first open_items_ are open. The rest are kept for their memory.
+  std::deque<OpenItem> items_;
+  std::size_t open_items_ = 0;
+  std::deque<Key> keys_;
+  /// yEd keeps a node's name inside its drawing.
+  Key drawn_label_{.name = "label", .type = "string"};
   /// Where the text of the open element goes, if it is wanted.
   std::string* text_ = nullptr;
+  std::size_t text_depth_ = 0;
   bool is_directed_by_default_ = false;
-  bool is_numbered_ = false;
+  std::string graph_id_;
 };
 
 }  // namespace topoforge

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "base/parallel.hpp"
+#include "io/attributes/attribute_names.hpp"
 #include "io/formats/graphml_parser.hpp"
 #include "io/formats/readers.hpp"
 #include "io/stream/lines.hpp"
@@ -15,6 +16,8 @@ namespace topoforge {
 namespace {
 
 struct Piece {
+  explicit Piece(const ReadOptions& options) : found(options) {}
+
   std::string text;
   Declarations found;
   /// Null unless it has parsed the piece.
@@ -35,19 +38,31 @@ std::size_t likely_item_end(std::string_view text) {
   return text.size();
 }
 
+/// Leaves the input at its first tag and in UTF-8. Returns the lines passed.
+std::size_t start_document(Input& input) {
+  // XML allows nothing before its declaration, but pasted text often has empty lines there.
+  std::string_view start = input.peek(1 << 12);
+  std::string margin(start.substr(0, start.find_first_not_of(" \t\r\n")));
+  input.read(margin);
+  start = input.peek(1 << 8);
+  const std::string_view declaration =
+      start.starts_with("<?xml") ? start.substr(0, start.find('>')) : "";
+  if (const std::size_t open = declaration.find_first_of("\"'", declaration.find("encoding"));
+      open != std::string_view::npos) {
+    const std::string_view rest = declaration.substr(open + 1);
+    input.declare_encoding(std::string(rest.substr(0, rest.find_first_of("\"'/"))));
+  }
+  return count_line_ends(margin);
+}
+
 class GraphmlReader {
  public:
-  explicit GraphmlReader(Input& input)
-      : input_(input), leader_(input.had_mark()), graph_(input.name()) {
-    // XML allows nothing before its declaration, but pasted text often has empty lines there.
-    const std::string_view start = input.peek(1 << 12);
-    std::string margin(start.substr(0, start.find_first_not_of(" \t\r\n")));
-    other_lines_ = count_line_ends(margin);
-    input.read(margin);
-  }
+  GraphmlReader(Input& input, const ReadOptions& options)
+      : input_(input), other_lines_(start_document(input)), graph_(input.name(), options) {}
 
   LoadedGraph read(const ReadOptions& options) {
-    std::vector<Piece> pieces(pipeline_slots(input_));
+    std::vector<Piece> pieces;
+    while (pieces.size() < pipeline_slots(input_)) pieces.emplace_back(options);
     load(pieces[0]);
     follow(pieces[0]);
     if (pieces.size() > 2) head_ = pieces[0].text.substr(0, leader_.head_size());
@@ -56,9 +71,10 @@ class GraphmlReader {
                   .work = [&](std::size_t slot) { parse_ahead(pieces[slot]); },
                   .finish = [&](std::size_t slot) { follow(pieces[slot]); }});
     lead({}, true, pieces[0].found);
-    LoadedGraph loaded = std::move(graph_).finish(options);
+    LoadedGraph loaded = std::move(graph_).finish();
     if (loaded.graph.edges.empty()) loaded.graph.directed = leader_.is_directed_by_default();
-    loaded.is_numbered = leader_.is_numbered();
+    loaded.is_numbered = leader_.graph_id() == "numbered";
+    if (!loaded.is_numbered && leader_.graph_id() != "named") take_names(loaded, naming_keys);
     return loaded;
   }
 
@@ -80,7 +96,7 @@ class GraphmlReader {
     piece.found.clear();
     try {
       if (!piece.parser) {
-        piece.parser = std::make_unique<GraphmlParser>(input_.had_mark());
+        piece.parser = std::make_unique<GraphmlParser>();
         piece.parser->parse(head_, false, piece.found);
       }
       piece.first_line = piece.parser->line();
@@ -110,20 +126,33 @@ class GraphmlReader {
   }
 
   Input& input_;
+  /// Those that the leader has not seen.
+  std::size_t other_lines_;
   std::size_t chunk_size_ = chunk_size(input_);
   std::string rest_;
   /// Empty if no pieces are parsed ahead.
   std::string head_;
   GraphmlParser leader_;
-  /// Those that the leader has not seen.
-  std::size_t other_lines_ = 0;
   DeclaredGraph graph_;
 };
 
 }  // namespace
 
+/// Any XML, so that the reader can say what it is. Labels such as `<a>` and `<http://a/>` are none.
+bool is_graphml(Input& /*input*/, const FileStart& start) {
+  const std::string_view first_word =
+      std::string_view(start.words).substr(0, start.words.find_first_of("=>"));
+  if (!first_word.starts_with('<') || starts_with_any(first_word, {"<?", "<!"}))
+    return first_word.starts_with('<');
+  const auto has = [&](std::string_view text) {
+    return start.bytes.find(text) != std::string::npos;
+  };
+  return first_word.find("://") == std::string_view::npos &&
+         (has("</") || has("/>") || has("xmlns") || has("graphml"));
+}
+
 LoadedGraph read_graphml(Input& input, const ReadOptions& options) {
-  return GraphmlReader(input).read(options);
+  return GraphmlReader(input, options).read(options);
 }
 
 }  // namespace topoforge

@@ -10,6 +10,9 @@ namespace {
 
 /// `NODES LINKS`, then `id x y` for each node from 0, then `from to weight` for each link.
 struct InetParser {
+  explicit InetParser(const ReadOptions& options)
+      : places(options, {Owner::node}), weights(options, {Owner::edge}) {}
+
   void add(const NumberRow& row) {
     if (row.is_blank_or_comment()) return;
     const auto numbers = row.numbers;
@@ -23,6 +26,8 @@ struct InetParser {
       if (numbers.size() != 3 || numbers[0] != node_rows) {
         throw LineError(fmt::format("{} is not '{} X Y'", excerpt(row.text), node_rows));
       }
+      row.give_value(1, places, x_column, node_rows);
+      row.give_value(2, places, y_column, node_rows);
       ++node_rows;
     } else if (edges.size() == links) {
       throw LineError(fmt::format("is a link beyond the {} declared", links));
@@ -30,6 +35,7 @@ struct InetParser {
       throw LineError(
           fmt::format("{} is not two nodes below {} and a weight", excerpt(row.text), nodes));
     } else {
+      row.give_value(2, weights, weight_column, edges.size());
       edges.push_back({numbers[0], numbers[1]});
     }
   }
@@ -39,14 +45,20 @@ struct InetParser {
   std::size_t links = 0;
   std::size_t node_rows = 0;
   Buffer<Edge> edges;
+  AttributeReader places;
+  AttributeReader weights;
+  AttributeReader::ColumnId x_column = places.column("x");
+  AttributeReader::ColumnId y_column = places.column("y");
+  AttributeReader::ColumnId weight_column = weights.column("weight", 3);
 };
 
 }  // namespace
 
-bool looks_like_inet(Input& input) {
+bool is_inet(Input& input, const FileStart& /*start*/) {
   // Two counts above many rows that are numbered from 0 are no edge list, even if the rest is cut.
   constexpr std::size_t enough_rows = 20;
-  InetParser parser;
+  const ReadOptions options{.all_attributes = false};
+  InetParser parser(options);
   try {
     peek_number_rows(input, 1 << 12, [&](const NumberRow& row) { parser.add(row); });
   } catch (const LineError&) {
@@ -56,8 +68,8 @@ bool looks_like_inet(Input& input) {
          (parser.node_rows > 0 && parser.node_rows == parser.nodes);
 }
 
-LoadedGraph read_inet(Input& input, const ReadOptions& /*options*/) {
-  InetParser parser;
+LoadedGraph read_inet(Input& input, const ReadOptions& options) {
+  InetParser parser(options);
   const std::size_t last_line =
       for_each_number_row(input, [&](const NumberRow& row) { parser.add(row); });
   if (!parser.has_header) throw DataError(input.name(), last_line, "ends before the header");
@@ -69,6 +81,9 @@ LoadedGraph read_inet(Input& input, const ReadOptions& /*options*/) {
   }
   LoadedGraph loaded{.graph = {.edges = std::move(parser.edges)}, .is_numbered = true};
   add_numbered_labels(loaded.labels, 0, parser.nodes);
+  loaded.node_attributes = std::move(parser.places).finish(parser.nodes, input.name());
+  loaded.edge_attributes = std::move(parser.weights).finish(parser.links, input.name());
+  drop_placeholders(loaded, options);
   return loaded;
 }
 

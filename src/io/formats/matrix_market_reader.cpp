@@ -22,14 +22,20 @@ struct MatrixSize {
   [[nodiscard]] std::size_t nodes() const { return first_column_node() + columns; }
 };
 
-/// Whether the banner declares a matrix of which only one triangle is stored.
-bool parse_banner(std::string_view line) {
+struct Banner {
+  /// Only one triangle is stored.
+  bool is_symmetric = false;
+  bool has_weights = false;
+};
+
+Banner parse_banner(std::string_view line) {
   FieldSplitter splitter(blanks);
   const auto fields = splitter.split(line, 5);
   if (fields.size() < 5 || lower_case(fields[2]) != "coordinate") {
     throw LineError("the banner must read '%%MatrixMarket matrix coordinate FIELD SYMMETRY'");
   }
-  return lower_case(fields[4]) != "general";
+  const std::string field = lower_case(fields[3]);
+  return {lower_case(fields[4]) != "general", field != "pattern" && field != "complex"};
 }
 
 MatrixSize parse_size(const NumberRow& row) {
@@ -43,19 +49,29 @@ MatrixSize parse_size(const NumberRow& row) {
 
 }  // namespace
 
+bool is_matrix_market(Input& /*input*/, const FileStart& start) {
+  return starts_with_any(lower_case(start.bytes.substr(0, 16)),
+                         {"%%matrixmarket", "%matrixmarket"});
+}
+
 LoadedGraph read_matrix_market(Input& input, const ReadOptions& options) {
   LoadedGraph loaded;
   Buffer<Edge>& edges = loaded.graph.edges;
-  bool symmetric = false;
+  Banner banner;
+  AttributeReader weights(options, {Owner::edge});
+  AttributeReader::ColumnId weight_column = AttributeReader::unwanted;
   std::optional<MatrixSize> size;
 
   const std::size_t last_line = for_each_number_row(input, [&](const NumberRow& row) {
-    if (row.line == 1) symmetric = parse_banner(row.text);
+    if (row.line == 1) banner = parse_banner(row.text);
     if (row.line == 1 || row.is_blank_or_comment()) return;
     if (!size) {
       size = parse_size(row);
       reserve_edges(edges, size->entries, input);
+      weight_column = weights.column(banner.has_weights ? "weight" : "", 3);
+      weights.reserve(edges.capacity());
     } else if (edges.size() < size->entries) {
+      row.give_value(2, weights, weight_column, edges.size());
       edges.push_back(
           {row.node_at(0, size->rows), size->first_column_node() + row.node_at(1, size->columns)});
     } else if (row.has_node_at(0, size->rows) && row.has_node_at(1, size->columns)) {
@@ -71,9 +87,11 @@ LoadedGraph read_matrix_market(Input& input, const ReadOptions& options) {
     throw ends_early(input, last_line, edges.size(), size->entries, "entries");
   }
   check_isolated_nodes(input, size->line, size->nodes(), edges.size(), options);
+  loaded.edge_attributes = std::move(weights).finish(edges.size(), input.name());
+  drop_placeholders(loaded, options);
   if (size->rows == size->columns) {
-    loaded.graph.directed = !symmetric;
-    if (symmetric && options.directed == true) add_opposites(edges);
+    loaded.graph.directed = !banner.is_symmetric;
+    if (banner.is_symmetric) direct_both_ways(loaded, options);
     add_numbered_labels(loaded.labels, 1, size->rows);
   } else {
     loaded.notes.emplace_back("the matrix is not square, so rows and columns are different nodes");

@@ -9,6 +9,7 @@
 #include "io/number_rows.hpp"
 #include "io/reader_parts.hpp"
 #include "io/stream/compression.hpp"
+#include "io/table/fields.hpp"
 
 namespace topoforge {
 namespace {
@@ -40,7 +41,8 @@ MetisHeader parse_metis_header(const NumberRow& row) {
 /// the second only checked, through a sum of hashes.
 class MetisParser {
  public:
-  explicit MetisParser(const Input& input) : input_(input) {}
+  MetisParser(const Input& input, const ReadOptions& options)
+      : weights(options, {Owner::edge}), input_(input) {}
 
   void add(const NumberRow& row) {
     if (!row.numbers.empty() && row.is_blank_or_comment()) return;
@@ -48,6 +50,7 @@ class MetisParser {
       if (row.numbers.empty()) return;
       header = parse_metis_header(row);
       reserve_edges(edges, header->edges, input_);
+      if (header->edge_words == 2) weight_column_ = weights.column("weight");
     } else if (rows() < header->nodes) {
       add_neighbours(row);
     } else if (!row.numbers.empty()) {
@@ -63,6 +66,10 @@ class MetisParser {
     return mentions == 2 * header->edges || mentions + loops_ == 2 * header->edges;
   }
   [[nodiscard]] std::size_t second_mentions() const { return second_mentions_; }
+  /// Whether a few rows that also read as an edge list are more likely one.
+  [[nodiscard]] bool is_doubtful() const {
+    return are_pairs_ && (loops_ > 0 || rows() < header->nodes);
+  }
 
   /// The line of the first row that does not list just those earlier nodes that list it, or 0.
   [[nodiscard]] std::size_t first_unmatched_line() const {
@@ -79,6 +86,7 @@ class MetisParser {
 
   std::optional<MetisHeader> header;
   Buffer<Edge> edges;
+  AttributeReader weights;
 
  private:
   struct Row {
@@ -111,6 +119,8 @@ class MetisParser {
       kept += other >= node;
       loops += other == node;
     }
+    if (weight_column_ != AttributeReader::unwanted) add_weights(row, node);
+    are_pairs_ = are_pairs_ && words == 2;
     edges.resize(edges.size() + kept);
     std::copy_n(later_.data(), kept, edges.data() + edges.size() - kept);
     second_mentions_ += (words - header->node_words) / step - kept;
@@ -119,7 +129,18 @@ class MetisParser {
     rows_.push_back({row.line, earlier_sum});
   }
 
+  void add_weights(const NumberRow& row, NodeId node) {
+    FieldSplitter splitter(blanks, false);
+    const auto words = splitter.split(row.text);
+    std::size_t edge = edges.size();
+    for (std::size_t word = header->node_words; word + 1 < words.size(); word += 2) {
+      if (row.numbers[word] > node) weights.set(weight_column_, edge++, words[word + 1], row.line);
+    }
+  }
+
   const Input& input_;
+  AttributeReader::ColumnId weight_column_ = AttributeReader::unwanted;
+  bool are_pairs_ = true;
   Buffer<Row> rows_;
   Buffer<Edge> later_;
   std::size_t second_mentions_ = 0;
@@ -129,13 +150,14 @@ class MetisParser {
 
 }  // namespace
 
-bool looks_like_metis(Input& input) {
+bool is_metis(Input& input, const FileStart& /*start*/) {
   // By chance, the rows of an edge list hardly ever list each other.
   constexpr std::size_t enough_matches = 8;
   const std::string_view name = without_compression_suffix(input.name());
   const bool is_named_so = name.ends_with(".graph") || name.ends_with(".metis");
+  const ReadOptions options{.all_attributes = false};
   for (std::size_t size = 1 << 12;; size *= 4) {
-    MetisParser parser(input);
+    MetisParser parser(input, options);
     bool is_all = false;
     try {
       is_all = peek_number_rows(input, size, [&](const NumberRow& row) { parser.add(row); });
@@ -146,13 +168,14 @@ bool looks_like_metis(Input& input) {
     if (parser.rows() > 0 && is_named_so) return true;
     if (parser.first_unmatched_line() != 0) return false;
     if (parser.second_mentions() >= enough_matches) return true;
-    if (is_all) return parser.second_mentions() > 0 && parser.has_declared_edges();
+    if (is_all)
+      return parser.second_mentions() > 0 && parser.has_declared_edges() && !parser.is_doubtful();
     if (size > (parser.header ? 4 * max_row_length : max_line_length)) return false;
   }
 }
 
 LoadedGraph read_metis(Input& input, const ReadOptions& options) {
-  MetisParser parser(input);
+  MetisParser parser(input, options);
   const std::size_t last_line =
       for_each_number_row(input, [&](const NumberRow& row) { parser.add(row); });
   if (!parser.header) throw DataError(input.name(), last_line, "ends before the header");
@@ -176,7 +199,10 @@ LoadedGraph read_metis(Input& input, const ReadOptions& options) {
   check_isolated_nodes(input, header_line, nodes, edges, options);
 
   LoadedGraph loaded{.graph = {.edges = std::move(parser.edges)}};
-  if (options.directed == true) add_opposites(loaded.graph.edges);
+  loaded.edge_attributes =
+      std::move(parser.weights).finish(loaded.graph.edges.size(), input.name());
+  drop_placeholders(loaded, options);
+  direct_both_ways(loaded, options);
   add_numbered_labels(loaded.labels, 1, nodes);
   return loaded;
 }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "io/attributes/attribute_names.hpp"
 #include "io/formats/readers.hpp"
 #include "io/number_rows.hpp"
 #include "io/reader_parts.hpp"
@@ -19,6 +20,10 @@ constexpr Names<Section, 5> edge_sections{{{"*arcs", Section::arcs},
                                            {"*edgeslist", Section::edge_lists},
                                            {"*matrix", Section::matrix}}};
 
+/// What a project holds beside its network. Each has a *Vertices line of its own.
+const std::initializer_list<std::string_view> project_parts{"*partition", "*vector", "*permutation",
+                                                            "*cluster", "*hierarchy"};
+
 /// The second word of `1 "New York" 0.5 0.2`. Pajek knows no escapes.
 std::string_view name_in(std::string_view line) {
   line = trim(line);
@@ -33,6 +38,8 @@ std::string_view name_in(std::string_view line) {
 
 class PajekParser {
  public:
+  explicit PajekParser(const ReadOptions& options) : options_(options) {}
+
   void add(const NumberRow& row) {
     if (row.is_blank_or_comment()) return;
     if (row.numbers[0] == no_number && trim(row.text).starts_with('*')) return start_section(row);
@@ -44,13 +51,17 @@ class PajekParser {
         names_.add(name_in(row.text));
         return;
       case Section::arcs:
-        return add_edges(arcs_, row, 2);
       case Section::edges:
-        return add_edges(edges_, row, 2);
+        // Words for drawing may stand in the weight's place.
+        if (weight_column_ != AttributeReader::unwanted &&
+            row.word(2).find_first_of("+-.0123456789") == 0) {
+          row.give_value(2, weights_, weight_column_, edges_.size());
+        }
+        return add_edge({row.node_at(0, nodes_), row.node_at(1, nodes_)},
+                        section_ == Section::arcs);
       case Section::arc_lists:
-        return add_edges(arcs_, row, row.numbers.size());
       case Section::edge_lists:
-        return add_edges(edges_, row, row.numbers.size());
+        return add_list(row);
       case Section::matrix:
         return add_matrix_cells(row);
       case Section::skipped:
@@ -58,16 +69,21 @@ class PajekParser {
     }
   }
 
-  LoadedGraph finish(const Input& input, std::size_t last_line, const ReadOptions& options) {
+  LoadedGraph finish(const Input& input, std::size_t last_line) {
     if (!has_edge_section_) {
       throw DataError(input.name(), last_line, "ends before any *Edges or *Arcs");
     }
     if (section_ == Section::matrix && cells_ < matrix_cells()) {
       throw ends_early(input, last_line, cells_, matrix_cells(), "cells");
     }
-    check_isolated_nodes(input, vertices_line_, nodes_, arcs_.size() + edges_.size(), options);
-    LoadedGraph loaded{.graph = mixed_graph(std::move(arcs_), std::move(edges_), options),
-                       .labels = names_in_order()};
+    check_isolated_nodes(input, vertices_line_, nodes_, edges_.size(), options_);
+    LoadedGraph loaded{.edge_attributes = std::move(weights_).finish(edges_.size(), input.name())};
+    loaded.graph.edges = std::move(edges_);
+    drop_placeholders(loaded, options_);
+    set_direction(loaded, is_arc_, options_);
+    if (!named_nodes_.empty())
+      loaded.node_attributes.push_back({.name = "label", .texts = names_in_order()});
+    take_names(loaded, naming_keys);
     if (loaded.labels.size() < nodes_) add_numbered_labels(loaded.labels, 1, nodes_);
     return loaded;
   }
@@ -85,11 +101,16 @@ class PajekParser {
       has_edge_section_ = true;
       cells_ = 0;
     } else if (word != "*network" && word != "*vertices") {
-      section_ = Section::skipped;  // A project's partitions and vectors, each with *Vertices.
-    } else if (word == "*vertices" && vertices_line_ == 0) {
-      start_vertices(row);
-    } else if (vertices_line_ != 0 && (word == "*network" || section_ != Section::skipped)) {
+      section_ = Section::skipped;
+      awaits_own_vertices_ = starts_with_any(word, project_parts);
+    } else if (word == "*vertices" && std::exchange(awaits_own_vertices_, false)) {
+      return;
+    } else if (vertices_line_ != 0) {
       throw LineError("a second network begins; give each its own file");
+    } else if (word == "*vertices") {
+      start_vertices(row);
+    } else {
+      awaits_own_vertices_ = false;
     }
   }
 
@@ -105,10 +126,25 @@ class PajekParser {
     section_ = Section::vertices;
   }
 
-  void add_edges(Buffer<Edge>& list, const NumberRow& row, std::size_t words) const {
-    const NodeId source = row.node_at(0, nodes_);
-    for (std::size_t word = 1; word < words; ++word) {
-      list.push_back({source, row.node_at(word, nodes_)});
+  void add_edge(Edge edge, bool is_arc) {
+    edges_.push_back(edge);
+    is_arc_.push_back(static_cast<char>(is_arc));
+  }
+
+  /// Pajek ignores a minus sign before a node in a list.
+  void add_list(const NumberRow& row) {
+    FieldSplitter splitter(blanks, false);
+    std::span<const std::string_view> words;
+    const auto node_at = [&](std::size_t place) {
+      if (row.numbers[place] == no_number && words.empty()) words = splitter.split(row.text);
+      const bool is_signed = row.numbers[place] == no_number && words[place].starts_with('-');
+      const std::uint64_t number =
+          is_signed ? parse_unsigned(words[place].substr(1)).value_or(0) : 0;
+      return number - 1 < nodes_ ? static_cast<NodeId>(number - 1) : row.node_at(place, nodes_);
+    };
+    const NodeId source = node_at(0);
+    for (std::size_t place = 1; place < row.numbers.size(); ++place) {
+      add_edge({source, node_at(place)}, section_ == Section::arc_lists);
     }
   }
 
@@ -126,43 +162,51 @@ class PajekParser {
         throw LineError(excerpt(cell) + " is not a number");
       }
       if (cell.find_first_of("123456789") < cell.find_first_of("eE")) {
-        (first_mode_ > 0 ? edges_ : arcs_)
-            .push_back({static_cast<NodeId>(cells_ / matrix_columns()),
-                        static_cast<NodeId>(first_mode_ + cells_ % matrix_columns())});
+        weights_.set(weight_column_, edges_.size(), cell, row.line);
+        add_edge({static_cast<NodeId>(cells_ / matrix_columns()),
+                  static_cast<NodeId>(first_mode_ + cells_ % matrix_columns())},
+                 first_mode_ == 0);
       }
       ++cells_;
     }
   }
 
-  /// Empty unless each node has a name of its own.
-  [[nodiscard]] Labels names_in_order() const {
-    if (named_nodes_.size() != nodes_ || !can_name_nodes(names_)) return {};
-    std::vector<NodeId> place_of(nodes_, no_node);
-    for (NodeId place = 0; place < nodes_; ++place) {
-      if (std::exchange(place_of[named_nodes_[place]], place) != no_node) return {};
-    }
+  /// A node without a line has an empty name.
+  Labels names_in_order() {
+    std::vector<NodeId> place_of(nodes_, names_.add({}));
+    for (NodeId place = 0; place < named_nodes_.size(); ++place)
+      place_of[named_nodes_[place]] = place;
     return names_.select(place_of);
   }
 
+  const ReadOptions& options_;
   Section section_ = Section::none;
   std::size_t vertices_line_ = 0;
   std::size_t nodes_ = 0;
   std::size_t first_mode_ = 0;
   std::size_t cells_ = 0;
   bool has_edge_section_ = false;
+  bool awaits_own_vertices_ = false;
   std::vector<NodeId> named_nodes_;
   Labels names_;
-  Buffer<Edge> arcs_;
   Buffer<Edge> edges_;
+  Buffer<char> is_arc_;
+  AttributeReader weights_{options_, {Owner::edge}};
+  AttributeReader::ColumnId weight_column_ = weights_.column("weight", 3);
 };
 
 }  // namespace
 
+bool is_pajek(Input& /*input*/, const FileStart& start) {
+  return starts_with_any(start.words, {"*vertices", "*network"}) ||
+         starts_with_any(start.words, project_parts);
+}
+
 LoadedGraph read_pajek(Input& input, const ReadOptions& options) {
-  PajekParser parser;
+  PajekParser parser(options);
   const std::size_t last_line =
       for_each_number_row(input, [&](const NumberRow& row) { parser.add(row); });
-  return parser.finish(input, last_line, options);
+  return parser.finish(input, last_line);
 }
 
 }  // namespace topoforge

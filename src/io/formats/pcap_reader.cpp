@@ -11,6 +11,7 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "graph/label_index.hpp"
+#include "io/attributes/attribute_reader.hpp"
 #include "io/formats/packets.hpp"
 #include "io/formats/readers.hpp"
 #include "io/reader_parts.hpp"
@@ -76,15 +77,22 @@ class Capture {
                                 pcap_datalink_val_to_description_or_dlt(link_type), way_round));
   }
 
-  /// Lasts until the next call. Nothing at the end.
-  std::optional<std::string_view> next_packet() {
+  struct Packet {
+    /// What was captured of it. It lasts until the next packet is read.
+    std::string_view bytes;
+    /// Its length on the wire, link layer included.
+    std::uint32_t length;
+  };
+
+  /// Nothing at the end.
+  std::optional<Packet> next_packet() {
     pcap_pkthdr* header = nullptr;
     const u_char* bytes = nullptr;
     const int status = pcap_next_ex(pcap_.get(), &header, &bytes);
     if (status == PCAP_ERROR_BREAK) return std::nullopt;
     ++packets_;
     if (status != 1) fail(fmt::format("packet {}", packets_), pcap_geterr(pcap_.get()));
-    return std::string_view(reinterpret_cast<const char*>(bytes), header->caplen);
+    return Packet{{reinterpret_cast<const char*>(bytes), header->caplen}, header->len};
   }
 
   [[nodiscard]] std::size_t packets() const { return packets_; }
@@ -130,7 +138,14 @@ Labels spelt_out(const Labels& addresses) {
 
 }  // namespace
 
-LoadedGraph read_pcap(Input& input, const ReadOptions& /*options*/) {
+bool is_pcap(Input& /*input*/, const FileStart& start) {
+  return starts_with_any(start.bytes,
+                         {"\xd4\xc3\xb2\xa1", "\xa1\xb2\xc3\xd4", "\x4d\x3c\xb2\xa1",
+                          "\xa1\xb2\x3c\x4d", "\x34\xcd\xb2\xa1", "\xa1\xb2\xcd\x34"}) ||
+         (start.bytes.starts_with("\n\r\r\n") && start.bytes.find('\0') != std::string::npos);
+}
+
+LoadedGraph read_pcap(Input& input, const ReadOptions& options) {
   // Nodes are looked up by the bytes of their addresses, which are spelt out once at the end.
   struct Piece {
     Labels addresses;
@@ -141,6 +156,10 @@ LoadedGraph read_pcap(Input& input, const ReadOptions& /*options*/) {
   const Framing framing = capture.framing();
   LoadedGraph loaded{.graph = {.directed = true}};
   LabelIndex index;
+  AttributeReader traffic(options, {Owner::edge});
+  const auto bytes_column = traffic.column("bytes");
+  const auto packets_column = traffic.column("packets");
+  std::size_t arcs = 0;
 
   const auto read_packets = [&](std::size_t slot) {
     constexpr NodeId addresses_per_piece = 1 << 14;
@@ -149,7 +168,9 @@ LoadedGraph read_pcap(Input& input, const ReadOptions& /*options*/) {
     while (addresses.size() < addresses_per_piece) {
       const auto packet = capture.next_packet();
       if (!packet) break;
-      if (const auto ends = addresses_of(*packet, framing)) {
+      if (const auto ends = addresses_of(packet->bytes, framing)) {
+        traffic.set(bytes_column, arcs, packet->length, capture.packets());
+        traffic.set(packets_column, arcs++, 1, capture.packets());
         addresses.add(ends->source);
         addresses.add(ends->target);
       }
@@ -166,6 +187,7 @@ LoadedGraph read_pcap(Input& input, const ReadOptions& /*options*/) {
            }});
 
   loaded.labels = spelt_out(index.labels());
+  loaded.edge_attributes = std::move(traffic).finish(arcs, input.name());
   if (loaded.graph.edges.empty()) {
     loaded.notes.emplace_back("the capture has no IP packets");
   } else if (const std::size_t others = capture.packets() - loaded.graph.edges.size(); others > 0) {

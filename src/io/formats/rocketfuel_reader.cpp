@@ -4,8 +4,6 @@
 #include "io/declared_graph.hpp"
 #include "io/formats/readers.hpp"
 #include "io/stream/lines.hpp"
-#include "io/table/fields.hpp"
-#include "topoforge/error.hpp"
 
 namespace topoforge {
 namespace {
@@ -18,6 +16,13 @@ void parse_router(std::span<const std::string_view> words, std::size_t line, Dec
   }
   if (words[0].starts_with('-')) return;
   if (!parse_unsigned(words[0])) throw LineError(excerpt(words[0]) + " is no router's number");
+  for (const std::string_view word : words) {
+    if (word.starts_with('@') && word != "@?")
+      found.set(Owner::node, "location", word.substr(1), line, Declared::text);
+    if (word.starts_with('='))
+      found.set(Owner::node, "host", word.substr(1, word.find('!') - 1), line, Declared::text);
+  }
+  found.set(Owner::node, "backbone", std::ranges::count(words, "bb") > 0 ? "true" : "false", line);
   found.add_node(line, words[0]);
   for (const std::string_view word : words) {
     if (!word.starts_with('<')) continue;
@@ -31,23 +36,19 @@ void parse_router(std::span<const std::string_view> words, std::size_t line, Dec
 
 }  // namespace
 
+bool is_rocketfuel(Input& /*input*/, const FileStart& start) {
+  const std::string& words = start.words;
+  const std::size_t after_id = words.find_first_not_of("-0123456789");
+  if (after_id == 0 || after_id == std::string::npos) return false;
+  return words[after_id] == (words.starts_with('-') ? '=' : '@') &&
+         (words.starts_with('-') || words.find("->") != std::string::npos);
+}
+
 LoadedGraph read_rocketfuel(Input& input, const ReadOptions& options) {
-  FieldSplitter splitter(blanks, false);
-  DeclaredGraph graph(input.name());
-  Declarations found;
-  const auto hand_on = [&] {
-    found.prepare();
-    graph.add(found);
-    found.clear();
-  };
-  for_each_line(input, [&](std::string_view line, std::size_t number) {
-    if (!holds_no_data(line)) parse_router(splitter.split(line), number, found);
-    if (found.is_full()) hand_on();
-  });
-  hand_on();
-  LoadedGraph loaded = std::move(graph).finish(options);
+  DeclaredGraph graph(input.name(), options);
+  graph.read_lines(input, LineOrder::any, on_words(parse_router));
+  LoadedGraph loaded = std::move(graph).finish();
   // Both routers list a link, which is no repeat to be counted or kept.
-  loaded.graph.node_count = loaded.labels.size();
   if (options.directed != true) simplify(loaded.graph);
   return loaded;
 }

@@ -6,8 +6,10 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdint>
 #include <memory>
 
+#include "base/text.hpp"
 #include "io/stream/compression.hpp"
 #include "topoforge/error.hpp"
 #include "topoforge/output.hpp"
@@ -23,15 +25,19 @@ const char* wide_encoding(std::string_view start) {
   return nullptr;
 }
 
-ByteSource as_utf8(const std::shared_ptr<Input>& wide, const char* encoding) {
-  const std::shared_ptr<void> converter(iconv_open("UTF-8", encoding), iconv_close);
+ByteSource as_utf8(const std::shared_ptr<Input>& wide, const std::string& encoding) {
+  iconv_t opened = iconv_open("UTF-8", encoding.c_str());
+  if (reinterpret_cast<std::intptr_t>(opened) == -1) {
+    throw DataError(wide->name(), "declares the unknown encoding " + excerpt(encoding));
+  }
+  const std::shared_ptr<void> converter(opened, iconv_close);
   return [=, held = std::string(), narrow = std::string()](std::span<char> bytes) mutable {
     constexpr std::size_t step = 1 << 14;
     for (std::size_t count = step; narrow.empty() && count > 0;) {
       held.resize(held.size() + step);
       count = wide->read(std::span(held).last(step));
       held.resize(held.size() - step + count);
-      narrow.resize(2 * held.size());
+      narrow.resize(4 * held.size());
       char* from = held.data();
       char* into = narrow.data();
       std::size_t from_left = held.size();
@@ -39,8 +45,7 @@ ByteSource as_utf8(const std::shared_ptr<Input>& wide, const char* encoding) {
       iconv(converter.get(), &from, &from_left, &into, &into_left);
       // Only a part of one character may wait for more.
       if (from_left > (count > 0 ? 3 : 0)) {
-        throw DataError(wide->name(),
-                        std::string("the ") + encoding + " text is cut short or corrupt");
+        throw DataError(wide->name(), "the " + encoding + " text is cut short or corrupt");
       }
       held.erase(0, held.size() - from_left);
       narrow.resize(narrow.size() - into_left);
@@ -74,7 +79,11 @@ Input Input::open(const std::string& path) {
       if (errno != EINTR) throw system_failure(name);
     }
   };
-  return decode({name, source, S_ISREG(status.st_mode) ? std::size_t(status.st_size) : 0});
+  Input raw(name, source, S_ISREG(status.st_mode) ? std::size_t(status.st_size) : 0);
+  if ((S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)) && raw.peek(1).empty()) {
+    throw DataError(name, "the pipe is empty; has the command before it failed?");
+  }
+  return decode(std::move(raw));
 }
 
 Input Input::from_bytes(std::string name, std::string bytes) {
@@ -92,8 +101,7 @@ Input Input::decode(Input raw) {
     input = Input(packed->name(), decompress(read_packed, compression, packed->name()), 0);
   }
   if (const char* encoding = wide_encoding(input.peek(4))) {
-    const auto wide = std::make_shared<Input>(std::move(input));
-    input = Input(wide->name(), as_utf8(wide, encoding), 0);
+    input.convert_from(encoding);
     input.had_mark_ = true;
   }
   while (input.peek(3) == utf8_mark) {
@@ -101,6 +109,15 @@ Input Input::decode(Input raw) {
     input.had_mark_ = true;
   }
   return input;
+}
+
+void Input::convert_from(const std::string& encoding) {
+  const auto encoded = std::make_shared<Input>(std::move(*this));
+  *this = Input(encoded->name(), as_utf8(encoded, encoding), 0);
+}
+
+void Input::declare_encoding(const std::string& encoding) {
+  if (!had_mark_ && lower_case(encoding) != "utf-8") convert_from(encoding);
 }
 
 std::size_t Input::read_source(std::span<char> bytes) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <boost/locale/utf.hpp>
 #include <charconv>
 #include <iterator>
@@ -16,6 +18,20 @@ using Utf8 = utf::utf_traits<char>;
 
 constexpr Names<char, 5> entities{
     {{"amp", '&'}, {"quot", '"'}, {"lt", '<'}, {"gt", '>'}, {"apos", '\''}}};
+
+/// GML's names for the characters of ISO 8859-1, from U+00A0 on.
+constexpr std::array latin_entities{
+    "nbsp",   "iexcl",  "cent",   "pound",  "curren", "yen",    "brvbar", "sect",   "uml",
+    "copy",   "ordf",   "laquo",  "not",    "shy",    "reg",    "macr",   "deg",    "plusmn",
+    "sup2",   "sup3",   "acute",  "micro",  "para",   "middot", "cedil",  "sup1",   "ordm",
+    "raquo",  "frac14", "frac12", "frac34", "iquest", "Agrave", "Aacute", "Acirc",  "Atilde",
+    "Auml",   "Aring",  "AElig",  "Ccedil", "Egrave", "Eacute", "Ecirc",  "Euml",   "Igrave",
+    "Iacute", "Icirc",  "Iuml",   "ETH",    "Ntilde", "Ograve", "Oacute", "Ocirc",  "Otilde",
+    "Ouml",   "times",  "Oslash", "Ugrave", "Uacute", "Ucirc",  "Uuml",   "Yacute", "THORN",
+    "szlig",  "agrave", "aacute", "acirc",  "atilde", "auml",   "aring",  "aelig",  "ccedil",
+    "egrave", "eacute", "ecirc",  "euml",   "igrave", "iacute", "icirc",  "iuml",   "eth",
+    "ntilde", "ograve", "oacute", "ocirc",  "otilde", "ouml",   "divide", "oslash", "ugrave",
+    "uacute", "ucirc",  "uuml",   "yacute", "thorn",  "yuml"};
 
 /// What XML allows, less the line ends.
 bool is_text(utf::code_point code) {
@@ -49,7 +65,11 @@ bool is_markup(utf::code_point code) {
 
 /// What the reference between & and ; stands for, or 0.
 utf::code_point meaning_of(std::string_view reference) {
-  if (!reference.starts_with('#')) return value_named(entities, reference).value_or('\0');
+  if (!reference.starts_with('#')) {
+    const auto* const latin = std::ranges::find(latin_entities, reference);
+    if (latin == latin_entities.end()) return value_named(entities, reference).value_or('\0');
+    return 0xa0 + static_cast<utf::code_point>(latin - latin_entities.begin());
+  }
   const bool is_hexadecimal = reference.starts_with("#x");
   const char* end = reference.data() + reference.size();
   utf::code_point code = 0;
@@ -70,6 +90,15 @@ std::string escaped(std::string_view label) {
 
 std::string escaped_ascii(std::string_view label) {
   return rewritten(label, [](utf::code_point code) { return is_markup(code) || code >= 0x7f; });
+}
+
+std::string json_string(std::string_view label) {
+  std::string text = "\"";
+  for (const char byte : as_text(label)) {
+    if (byte == '"' || byte == '\\' || byte == '\t') text += '\\';
+    text += byte == '\t' ? 't' : byte;
+  }
+  return text + '"';
 }
 
 std::string unescaped(std::string_view text) {

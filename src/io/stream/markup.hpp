@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-// Labels are bytes, and XML, GML and DOT hold text.
+// Labels are bytes, and XML, GML, JSON and DOT hold text.
 
 namespace topoforge {
 
@@ -17,7 +17,11 @@ std::string escaped(std::string_view label);
 /// The same with references for all that is not ASCII, as GML needs.
 std::string escaped_ascii(std::string_view label);
 
-/// The text with its numeric references and XML's five named ones replaced. Any other & stays.
+/// as_text() as a JSON string, with its quotes.
+std::string json_string(std::string_view label);
+
+/// The text with its character references replaced: the numeric ones, and the named ones of XML and
+/// of ISO 8859-1. Any other & stays.
 std::string unescaped(std::string_view text);
 
 }  // namespace topoforge

@@ -32,10 +32,8 @@ std::string format_header(const EdgeListHeader& header) {
 
 std::optional<EdgeListHeader> parse_header(std::string_view line) {
   if (!line.starts_with(header_mark)) return std::nullopt;
-  // A spreadsheet pads the line with separators.
-  line = line.substr(0, line.find_last_not_of(",;") + 1);
   FieldSplitter splitter(blanks);
-  const auto fields = splitter.split(line.substr(header_mark.size()));
+  const auto fields = splitter.split(without_padding(line.substr(header_mark.size())));
   if (fields.size() < 3 || (fields[0] != "directed" && fields[0] != "undirected")) {
     throw LineError("the header must read '# topoforge: directed|undirected nodes=N edges=M'");
   }
@@ -43,6 +41,15 @@ std::optional<EdgeListHeader> parse_header(std::string_view line) {
                         .nodes = parse_count(fields[1], "nodes=", max_nodes),
                         .edges = parse_count(fields[2], "edges=", max_edges),
                         .is_numbered = fields.back() == "numbered"};
+}
+
+void parse_headings(std::string_view line, std::string_view mark,
+                    std::vector<std::string>& headings) {
+  if (!line.starts_with(mark)) return;
+  FieldSplitter splitter(blanks);
+  const auto fields = splitter.split(without_padding(line.substr(mark.size())));
+  if (fields.size() < 2) throw LineError("the header names too few columns");
+  headings.assign(fields.begin(), fields.end());
 }
 
 }  // namespace topoforge

@@ -84,6 +84,11 @@ std::string_view FieldSplitter::take_quoted(std::string_view& rest) {
   return plain = on_one_line(plain);
 }
 
+bool is_direction(std::string_view cell) {
+  const std::string word = lower_case(cell);
+  return word == "directed" || word == "undirected" || word == "mutual";
+}
+
 std::string in_quotes(std::string_view text) {
   std::string field = "\"";
   for (const char byte : text) field.append(byte == '"' ? 2 : 1, byte);

@@ -37,6 +37,9 @@ class FieldSplitter {
   std::deque<std::string> unescaped_;
 };
 
+/// Whether the cell is one of Gephi's `Directed`, `Undirected` and `Mutual`.
+bool is_direction(std::string_view cell);
+
 /// The text in double quotes, with those inside it doubled.
 std::string in_quotes(std::string_view text);
 

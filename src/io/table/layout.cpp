@@ -1,145 +1,174 @@
+// A table's layout is settled in three steps, each from its first rows: the delimiter (here), the
+// header (header.cpp) and, unless somebody names them, the evidence for its columns (evidence.cpp).
+
 #include "io/table/layout.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <memory>
+#include <tuple>
 
 #include "base/text.hpp"
 #include "io/stream/lines.hpp"
-#include "io/table/checks.hpp"
-#include "topoforge/error.hpp"
+#include "io/table/sample.hpp"
 
 namespace topoforge {
 namespace {
 
-std::unique_ptr<TableSample> most_plausible_reading(std::span<const NumberedLine> lines,
-                                                    const TableHints& hints) {
-  const auto reading = [&](char delimiter) {
-    return std::make_unique<TableSample>(lines, delimiter, hints);
+/// The first rows as they read under one delimiter.
+struct Reading {
+  Reading(const TableOpening& opening, char separator, const ReadOptions& options)
+      : delimiter(separator), splitter(separator, !opening.declared.is_zeek_log) {
+    for (const NumberedLine& line : opening.lines) rows.emplace_back(line, splitter);
+    for (const NumberedLine& line : opening.comments) {
+      // People part the words of a comment with blanks, whatever parts the data.
+      comments.insert(comments.end(), {{line, blank_splitter}, {line, splitter}});
+    }
+    head = find_head(rows, comments, options);
+  }
+
+  /// Under the true delimiter most rows have both ends, nodes turn up at either end, and no label
+  /// holds another delimiter or is two numbers.
+  [[nodiscard]] auto plausibility() const {
+    const EdgeColumns ends = head.ends.columns;
+    std::size_t whole = 0;
+    std::ptrdiff_t unsplit = 0;
+    for (const Row& row : head.edges) {
+      if (row.fields.size() <= std::max(ends.source, ends.target)) continue;
+      ++whole;
+      for (const std::string_view label : {row[ends.source], row[ends.target]}) {
+        const bool is_digits = label.find_first_not_of("0123456789. ") == std::string_view::npos;
+        unsplit += label.find_first_of(is_digits ? " " : "\t,;|") != std::string_view::npos;
+      }
+    }
+    const bool is_whole = 2 * whole >= head.edges.size();
+    return std::tuple(is_whole, head.names_ends, is_whole ? count_shared(head.edges, ends) : 0,
+                      is_whole ? -unsplit : 0, whole);
+  }
+
+  char delimiter;
+  FieldSplitter splitter;
+  FieldSplitter blank_splitter{blanks, false};
+  std::vector<Row> rows;
+  std::vector<Row> comments;
+  TableHead head;
+};
+
+std::unique_ptr<Reading> best_reading(const TableOpening& opening, const ReadOptions& options) {
+  const auto given = options.delimiter ? options.delimiter : opening.declared.delimiter;
+  auto best = std::make_unique<Reading>(opening, given.value_or(blanks), options);
+  // Our own file has another delimiter only if a spreadsheet has saved it again.
+  const auto is_ours = [&](const Row& row) {
+    return row.fields.size() == opening.declared.headings.size();
   };
-  if (hints.delimiter) return reading(*hints.delimiter);
-  auto best = reading(blanks);
+  if (given || (opening.declared.own_header && std::ranges::all_of(best->rows, is_ours)))
+    return best;
   // Of equally plausible delimiters the later wins.
   for (const char delimiter : {',', ';', '|', '\t'}) {
-    const auto has_it = [&](const NumberedLine& line) {
-      return line.text.find(delimiter) != std::string_view::npos;
+    const auto has_it = [&](const auto& line) {
+      return line.text.find(delimiter) != line.text.npos;
     };
-    if (std::ranges::none_of(lines, has_it)) continue;
-    auto other = reading(delimiter);
+    if (std::ranges::none_of(opening.lines, has_it)) continue;
+    auto other = std::make_unique<Reading>(opening, delimiter, options);
     if (other->plausibility() >= best->plausibility()) best = std::move(other);
   }
   return best;
 }
 
-/// Zeek and numpy put the header row in a comment. One counts only if it fits the data's width.
-std::optional<NumberedLine> commented_header(const TableOpening& opening, const TableHints& hints) {
-  for (auto comment = opening.comments.rbegin(); comment != opening.comments.rend(); ++comment) {
-    const auto reading = most_plausible_reading(std::array{*comment, opening.lines[0]}, hints);
-    if (!reading->has_named_header() || reading->edges().empty()) continue;
-    const TableSample::Row& header = reading->preamble()[0];
-    if (header.fields.size() == reading->edges()[0].fields.size() && !header[0].ends_with(':')) {
-      return *comment;
+/// `by_name` says that the headings are what places the edge.
+void read_header(const TableHead& head, bool by_name, TableLayout& layout,
+                 const std::string& file) {
+  std::vector<std::string>& headings = layout.headings;
+  EdgeColumns& ends = layout.columns;
+  layout.header_row = head.header->line.text;
+  layout.header_line = head.header->line.number;
+  headings.assign(head.header->fields.begin(), head.header->fields.end());
+  // R starts each row with its number in quotes, which has no heading.
+  const auto has_row_name = [&](const Row& row) {
+    return row.fields.size() > headings.size() && row.line.text.starts_with('"') &&
+           is_numeric(row[0]);
+  };
+  if (by_name && !head.edges.empty() && std::ranges::all_of(head.edges, has_row_name)) {
+    headings.insert(headings.begin(), "");
+    ends = {ends.source + 1, ends.target + 1};
+  }
+  for (const Row& row : head.edges) {
+    for (std::size_t column = 0; column < headings.size(); ++column) {
+      if (lower_case(headings[column]) == "type" && is_direction(row[column]))
+        layout.direction_column = column;
     }
-  }
-  return std::nullopt;
-}
-
-std::unique_ptr<TableSample> best_reading(const TableOpening& opening, const ReadOptions& options) {
-  // A sample's own header fixes its columns, whatever those of the files beside it are.
-  if (opening.declared.own_header) {
-    auto as_written =
-        most_plausible_reading(opening.lines, {.delimiter = blanks, .may_have_header = false});
-    const auto is_edge = [](const TableSample::Row& row) { return row.fields.size() == 2; };
-    if (std::ranges::all_of(as_written->edges(), is_edge)) return as_written;
-    // A spreadsheet has saved it again.
-    return most_plausible_reading(opening.lines, {.may_have_header = false});
-  }
-  TableHints hints{options.delimiter, options.columns, true, !opening.declared.is_zeek_log};
-  if (opening.declared.is_zeek_log && !hints.delimiter) hints.delimiter = '\t';
-  auto sample = most_plausible_reading(opening.lines, hints);
-  const auto header = sample->preamble().empty() ? commented_header(opening, hints) : std::nullopt;
-  if (!header) return sample;
-  std::vector<NumberedLine> lines = opening.lines;
-  lines.insert(lines.begin(), *header);
-  auto headed = most_plausible_reading(lines, hints);
-  return headed->has_named_header() ? std::move(headed) : std::move(sample);
-}
-
-void check_columns(const TableSample& sample, const TableOpening& opening,
-                   const std::vector<std::string>& chosen, const std::string& file) {
-  const auto is_name = [](const std::string& column) { return !parse_unsigned(column); };
-  if (std::ranges::any_of(chosen, is_name) && !sample.found_chosen_names()) {
-    throw MissingColumns(file, opening.lines[0].number,
-                         fmt::format("no header row has the columns {} and {}", excerpt(chosen[0]),
-                                     excerpt(chosen[1])));
-  }
-  if (!chosen.empty() && !sample.found_chosen_names()) return;
-  if (sample.has_named_header()) return check_named_columns(sample, file);
-  if (opening.declared.is_zeek_log) {
-    throw DataError(file, opening.lines[0].number,
-                    "this Zeek log has no id.orig_h and id.resp_h; name the edge with --columns");
-  }
-  check_default_columns(sample, file);
-}
-
-/// Gephi's `Type` column gives the direction, and Argus's `Proto` tells its flows from its notes.
-void read_headings(const TableSample& sample, TableLayout& layout) {
-  for (const std::string_view heading : sample.preamble().back().fields)
-    layout.headings.push_back(lower_case(heading));
-  for (std::size_t column = 0; column < layout.headings.size(); ++column) {
-    const std::string& heading = layout.headings[column];
-    const auto says_directed = [&](const auto& row) {
-      return lower_case(row[column]) == "directed";
-    };
-    if (heading == "type" && std::ranges::any_of(sample.edges(), says_directed)) {
-      layout.directed = true;
-    }
-    if (heading == "proto" && layout.is_flow_log) layout.protocol_column = column;
+    // Between blanks, an empty cell or a heading of two words shifts all that follows.
+    const bool may_shift =
+        by_name && layout.delimiter == blanks && std::max(ends.source, ends.target) >= 2;
+    if (!may_shift || row.fields.size() == headings.size()) continue;
+    throw DataError(
+        file, row.line.number,
+        fmt::format("has {} fields under {} headings, so its columns cannot be told apart; "
+                    "export it with commas (nfdump -o csv, ra -c ,)",
+                    row.fields.size(), headings.size()));
   }
 }
 
-std::size_t usual_fields(const TableSample& sample) {
-  constexpr std::size_t enough_rows = 20;
-  if (sample.edges().size() < (sample.ends().is_flow_log ? 2 : enough_rows)) return 0;
-  std::size_t fewest = sample.edges()[0].fields.size();
-  for (const auto& row : sample.edges().first(sample.edges().size() - 1)) {
-    fewest = std::min(fewest, row.fields.size());
-  }
-  return fewest;
+void skip_row(const Row* row, std::string_view role, TableLayout& layout) {
+  if (row == nullptr) return;
+  const auto [number, text] = row->line;
+  layout.lines_to_skip = std::max(layout.lines_to_skip, number + count_line_ends(text));
+  if (role.empty()) return;
+  layout.notes.push_back(fmt::format("skipped line {}, {}, as {}", number, excerpt(text), role));
 }
 
 }  // namespace
 
 TableLayout detect_layout(Input& input, const ReadOptions& options) {
   const TableOpening opening = read_opening(input);
-  TableLayout layout{.declared = opening.declared, .directed = opening.declared.directed};
+  TableLayout layout{.declared = opening.declared, .headings = opening.declared.headings};
   if (opening.lines.empty()) return layout;
-  const auto sample = best_reading(opening, options);
-  if (!opening.declared.own_header) check_columns(*sample, opening, options.columns, input.name());
+  // Our own header fixes a sample's columns, whatever those of the files beside it are.
+  const ReadOptions asked =
+      opening.declared.own_header ? ReadOptions{.has_header = false} : options;
+  const auto reading = best_reading(opening, asked);
+  const TableHead& head = reading->head;
+  layout.delimiter = reading->delimiter;
+  layout.columns = head.ends.columns;
+  layout.is_flow_log = head.ends.is_flow_log;
+  layout.is_header_guessed = head.header != nullptr && !head.names_ends && !asked.has_header;
 
-  layout.delimiter = sample->delimiter();
-  layout.columns = sample->ends().columns;
-  layout.is_flow_log = sample->ends().is_flow_log;
-  layout.directed = layout.directed || layout.is_flow_log;
-  layout.usual_fields = usual_fields(*sample);
-  if (sample->has_named_header()) read_headings(*sample, layout);
-  for (const auto& row : sample->preamble()) {
-    layout.lines_to_skip = row.line.number + count_line_ends(row.line.text);
-    layout.header_row = row.line.text;
-    if (sample->has_named_header() && &row == &sample->preamble().back()) continue;
-    layout.notes.push_back(fmt::format("line {}: skipped {} as a title or header", row.line.number,
-                                       excerpt(row.line.text)));
+  // CAIDA's `provider|customer|-1` and `peer|peer|0`.
+  const auto is_as_rel = [](const Row& row) {
+    return row[2] == "-1" || row[2] == "0" || row[2] == "2";
+  };
+  if (layout.delimiter == '|' && std::ranges::all_of(head.edges, is_as_rel))
+    layout.headings = {"", "", "relationship"};
+  const auto& chosen = asked.columns;
+  const bool has_names =
+      !std::ranges::all_of(chosen, [](auto& name) { return parse_unsigned(name).has_value(); });
+  if (!head.names_ends && (has_names || (chosen.empty() && opening.declared.is_zeek_log))) {
+    const auto names = has_names ? chosen : std::vector<std::string>{"id.orig_h", "id.resp_h"};
+    throw MissingColumns(
+        input.name(), opening.lines[0].number,
+        fmt::format("no header row has the columns {} and {}; name the edge's with --columns",
+                    excerpt(names[0]), excerpt(names[1])));
   }
-  if (const auto& units = sample->units_row()) {
-    layout.lines_to_skip = units->number;
-    layout.notes.push_back(fmt::format("line {}: skipped {} as part of the header", units->number,
-                                       excerpt(units->text)));
+  if (chosen.empty() && !head.names_ends && layout.headings.empty())
+    require_evidence(head, layout.delimiter, input.name());
+  if (head.header != nullptr)
+    read_header(head, head.names_ends && (has_names || chosen.empty()), layout, input.name());
+  for (const Row& title : head.titles) skip_row(&title, "a title", layout);
+  skip_row(head.header, layout.is_header_guessed ? "the header (--header no reads it)" : "",
+           layout);
+  skip_row(head.units, "units", layout);
+
+  layout.width = usual(head.edges, [](const Row& row) { return row.fields.size(); });
+  layout.is_even = head.edges.size() >= (layout.is_flow_log ? 2 : 20);
+  for (const Row& row : head.edges) {
+    layout.is_even &= row.fields.size() >= layout.width || &row == &head.edges.back();
+    layout.has_addresses |= kind_of(row[layout.columns.source]) == CellKind::address;
+    layout.line_length +=
+        static_cast<double>(row.line.text.size()) / static_cast<double>(head.edges.size());
   }
-  std::size_t bytes = 0;
-  for (const NumberedLine& line : opening.lines) bytes += line.text.size() + 1;
-  layout.line_length = bytes / opening.lines.size();
+  layout.has_addresses =
+      layout.is_flow_log || (layout.has_addresses && !opening.declared.own_header);
   return layout;
 }
 

@@ -5,32 +5,37 @@
 #include <vector>
 
 #include "io/table/column_names.hpp"
-#include "io/table/fields.hpp"
 #include "io/table/opening.hpp"
 #include "topoforge/error.hpp"
 #include "topoforge/io.hpp"
 
 namespace topoforge {
 
-/// Where the edges are in a delimited text.
+/// Where the edges and their attributes are in a delimited text.
 struct TableLayout {
   TableDeclarations declared;
-  bool directed = false;
   char delimiter = blanks;
   EdgeColumns columns;
-  /// The lines of any title and header row.
+  /// The lines of any title and header.
   std::size_t lines_to_skip = 0;
-  /// The header row as written, which joined files repeat.
+  /// The header as written, which joined files repeat, and its line or 0.
   std::string header_row;
-  /// Its fields, in lower case.
+  std::size_t header_line = 0;
+  /// The header was told only by being unlike the rows below it.
+  bool is_header_guessed = false;
+  /// The name of each column, from the header or from the kind of file.
   std::vector<std::string> headings;
   bool is_flow_log = false;
-  /// Of a flow log.
-  std::optional<std::size_t> protocol_column;
-  /// How many fields the first rows all have at least, or 0 if they are too few to tell.
-  std::size_t usual_fields = 0;
+  /// The ends are IP addresses, so that `-` means none.
+  bool has_addresses = false;
+  /// Gephi's `Type`.
+  std::optional<std::size_t> direction_column;
+  /// How many fields most rows have.
+  std::size_t width = 0;
+  /// None of many rows has fewer, so that a short last row has been cut.
+  bool is_even = false;
   /// The mean length of the first lines, to reserve memory by.
-  std::size_t line_length = 1;
+  double line_length = 1;
   std::vector<std::string> notes;
 
   /// The delimiter, unless quoted fields cannot span lines here.
@@ -45,8 +50,8 @@ class MissingColumns : public DataError {
   using DataError::DataError;
 };
 
-/// Works the layout out from the first lines, without consuming them. Throws a DataError if they
-/// are plainly no list of edges.
+/// Works the layout out from the first lines, without consuming them. Throws a DataError if nothing
+/// shows that they are edges.
 TableLayout detect_layout(Input& input, const ReadOptions& options);
 
 }  // namespace topoforge

@@ -33,10 +33,13 @@ void for_each_row(Input& input, const std::vector<std::string>& names,
     layout = detect_layout(input, options);
   }
 
+  // A header that is only guessed may be a node's row. If it is not, it names no node of the graph.
+  if (layout.is_header_guessed) layout.lines_to_skip = layout.header_line - 1;
+
   FieldSplitter splitter(layout.delimiter);
   const std::vector<std::string>& header = layout.headings;
   for (std::size_t index = 0; index < names.size(); ++index) {
-    const auto place = std::ranges::find(header, names[index]);
+    const auto place = std::ranges::find(header, names[index], lower_case);
     if (place != header.end()) columns[index] = static_cast<std::size_t>(place - header.begin());
   }
 

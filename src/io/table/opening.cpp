@@ -2,68 +2,60 @@
 
 #include "base/text.hpp"
 #include "io/stream/lines.hpp"
-#include "io/table/fields.hpp"
 #include "topoforge/error.hpp"
 
 namespace topoforge {
 namespace {
 
-constexpr std::size_t sample_lines = 400;
 constexpr std::size_t kept_comments = 8;
 constexpr std::size_t largest_sample = 8 * max_line_length;
 
 /// Notes what the comments of KONECT, SNAP, Zeek and our own files declare.
-class CommentReader {
- public:
-  explicit CommentReader(TableOpening& opening) : opening_(opening) {}
-
-  void add(NumberedLine line) {
-    TableDeclarations& declared = opening_.declared;
-    if (const auto header = parse_header(line.text)) {
-      declared = {header, line.number, header->directed};
-      declared.edges = header->edges;
-    }
-    if (declared.own_header) return;
-
-    std::string_view text = trim(line.text);
-    declared.is_zeek_log |= text.starts_with("#separator ") || text.starts_with("#fields\t");
-    text = trim(text.substr(text.starts_with("#fields\t") ? 7 : 1));
-    if (opening_.comments.size() == kept_comments) {
-      opening_.comments.erase(opening_.comments.begin());
-    }
-    opening_.comments.push_back({line.number, text});
-
-    // A spreadsheet pads the line with separators.
-    const auto words = splitter_.split(text.substr(0, text.find_last_not_of(",;") + 1), 5);
-    if (words.empty()) return;
-    if (line.text.starts_with('%')) {
-      add_konect_line(words, line.number);
-    } else if (words.size() >= 3 && words[0].starts_with("Nodes:") &&
-               words[words.size() - 2] == "Edges:") {
-      declared.edges = parse_unsigned(words.back()).value_or(0);
-    }
+void read_comment(NumberedLine line, TableOpening& opening) {
+  TableDeclarations& declared = opening.declared;
+  if (const auto header = parse_header(line.text)) {
+    declared = {.own_header = header,
+                .headings = {"source", "target"},
+                .header_line = line.number,
+                .directed = header->directed,
+                .edges = header->edges};
   }
-
- private:
-  /// `% sym|asym|bip WEIGHTS`, and perhaps `% EDGES SOURCES TARGETS` below it.
-  void add_konect_line(std::span<const std::string_view> words, std::size_t number) {
-    if (words[0] == "sym" || words[0] == "asym" || words[0] == "bip") {
-      opening_.declared.directed = words[0] == "asym";
-      opening_.declared.is_bipartite = words[0] == "bip";
-      konect_counts_line_ = number + 1;
-    } else if (number == konect_counts_line_ && words.size() == 3) {
-      opening_.declared.edges = parse_unsigned(words[0]).value_or(0);
-    }
+  if (declared.own_header) {
+    parse_headings(line.text, edge_columns_mark, declared.headings);
+    return parse_headings(line.text, node_columns_mark, declared.node_headings);
   }
+  std::string_view text = trim(line.text);
+  const bool is_zeek = text.starts_with("#fields") && text.find_first_of("\t,;|") == 7;
+  if (is_zeek) declared.delimiter = text[7];
+  declared.is_zeek_log |= is_zeek;
+  text = trim(text.substr(is_zeek ? 8 : 1));
+  if (opening.comments.size() == kept_comments) opening.comments.erase(opening.comments.begin());
+  opening.comments.push_back({line.number, text});
 
-  TableOpening& opening_;
-  FieldSplitter splitter_{blanks, false};
-  std::size_t konect_counts_line_ = 0;
-};
+  FieldSplitter splitter(blanks, false);
+  const auto words = splitter.split(without_padding(text), 5);
+  const std::string_view first = words.empty() ? "" : words[0];
+  declared.claims_direction |= text.starts_with("Directed graph");
+  // KONECT has `% sym|asym|bip WEIGHTS`, and perhaps `% EDGES SOURCES TARGETS` below it.
+  if (line.text.starts_with('%') && (first == "sym" || first == "asym" || first == "bip")) {
+    const std::string_view weights = words.back();
+    const bool has_weights = weights.ends_with("signed") || weights.ends_with("weighted");
+    declared = {.headings = {"", "", has_weights && weights != "unweighted" ? "weight" : ""},
+                .header_line = line.number,
+                .directed = first == "asym",
+                .is_bipartite = first == "bip",
+                .is_dynamic = weights == "dynamic"};
+  } else if (declared.header_line > 0 && line.number == declared.header_line + 1 &&
+             words.size() == 3) {
+    declared.edges = parse_unsigned(first).value_or(0);
+  } else if (words.size() >= 3 && first.starts_with("Nodes:") &&
+             words[words.size() - 2] == "Edges:") {
+    declared.edges = parse_unsigned(words.back()).value_or(0);
+  }
+}
 
 TableOpening opening_in(std::string_view text, bool is_all, const std::string& file) {
   TableOpening opening;
-  CommentReader comments(opening);
   for (std::size_t number = 1; !text.empty() && opening.lines.size() < sample_lines; ++number) {
     const std::string_view line = take_record(text, opening.declared.is_zeek_log ? "" : ",;|\t");
     try {
@@ -71,8 +63,9 @@ TableOpening opening_in(std::string_view text, bool is_all, const std::string& f
       if (text.empty() && !is_all) break;
       if (!holds_no_data(line)) {
         opening.lines.push_back({number, without_mark(line)});
-      } else if (opening.lines.empty() && is_comment(line)) {
-        comments.add({number, line});
+      } else if (is_comment(line) &&
+                 opening.lines.size() <= (opening.declared.own_header ? 0 : 1)) {
+        read_comment({number, line}, opening);  // One line above it may be a title.
       }
     } catch (const LineError& error) {
       throw DataError(file, number, error.what());

@@ -1,92 +1,80 @@
 #pragma once
 
-#include <optional>
+#include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <vector>
 
 #include "io/table/column_names.hpp"
-#include "io/table/fields.hpp"
 #include "io/table/opening.hpp"
+#include "topoforge/io.hpp"
+
+// The first rows of a table, from which its layout is worked out.
 
 namespace topoforge {
 
-/// What is known of a table before its lines are looked at.
-struct TableHints {
-  std::optional<char> delimiter;
-  /// As ReadOptions::columns.
-  std::vector<std::string> columns;
+/// In the order of how little each resembles a heading. From whole_number on they are numeric.
+enum class CellKind { empty, word, word_with_digit, whole_number, fraction, address, date_or_time };
 
-  bool may_have_header = true;
-  bool has_quotes = true;
-};
+CellKind kind_of(std::string_view cell);
 
-/// The first data lines of a table as they read under one delimiter, with any header found.
-class TableSample {
- public:
-  struct Row {
-    NumberedLine line;
-    std::span<const std::string_view> fields;
+inline bool is_numeric(std::string_view cell) {
+  return kind_of(cell) >= CellKind::whole_number;
+}
 
-    /// Empty if the row is too short.
-    std::string_view operator[](std::size_t column) const {
-      return column < fields.size() ? fields[column] : std::string_view{};
-    }
-  };
+struct Row {
+  /// It lasts as long as both the line and the splitter. A broken quote leaves it without fields.
+  Row(NumberedLine text, FieldSplitter& splitter);
 
-  TableSample(std::span<const NumberedLine> lines, char delimiter, const TableHints& hints);
-  TableSample(const TableSample&) = delete;
-  TableSample& operator=(const TableSample&) = delete;
-  ~TableSample() = default;
-
-  /// Higher for the delimiter that is more likely the true one.
-  using Plausibility = std::tuple<bool, bool, std::size_t, std::ptrdiff_t, std::size_t>;
-  [[nodiscard]] Plausibility plausibility() const;
-
-  [[nodiscard]] char delimiter() const { return delimiter_; }
-  [[nodiscard]] const NamedEdgeColumns& ends() const { return ends_; }
-  /// Whether the last row of preamble() is a header that names the edge's columns.
-  [[nodiscard]] bool has_named_header() const { return has_named_header_; }
-  [[nodiscard]] bool found_chosen_names() const { return found_chosen_names_; }
-  [[nodiscard]] std::span<const Row> preamble() const {
-    return std::span(rows_).first(first_edge_);
+  /// Empty if the row is too short.
+  std::string_view operator[](std::size_t column) const {
+    return column < fields.size() ? fields[column] : std::string_view{};
   }
-  [[nodiscard]] std::span<const Row> edges() const { return std::span(rows_).subspan(first_edge_); }
 
-  /// A row such as `(id),(id)` below the header. It is in neither preamble() nor edges().
-  [[nodiscard]] const std::optional<NumberedLine>& units_row() const { return units_row_; }
-  /// 1 if each row starts with a name that has no heading, as R writes them.
-  [[nodiscard]] std::size_t row_name_columns() const { return row_name_columns_; }
-
-  /// The distinct values of a column in edges(), sorted.
-  [[nodiscard]] std::vector<std::string_view> values_of(std::size_t column) const;
-  /// How many distinct values two columns have in common.
-  [[nodiscard]] std::size_t shared_values(std::size_t first, std::size_t second) const;
-
- private:
-  void find_chosen_columns(const std::vector<std::string>& chosen);
-  void find_known_header(bool sets_columns);
-  void find_text_above_numbers();
-  void find_heading_of_numbers();
-  [[nodiscard]] bool has_node_of(const Row& row, std::span<const Row> others) const;
-  void find_units_row();
-  void find_row_names();
-
-  char delimiter_;
-  FieldSplitter splitter_;
-  std::vector<std::string_view> fields_;
-  std::vector<Row> rows_;
-  NamedEdgeColumns ends_;
-  std::size_t first_edge_ = 0;
-  bool has_named_header_ = false;
-  bool found_chosen_names_ = false;
-  std::optional<NumberedLine> units_row_;
-  std::size_t row_name_columns_ = 0;
+  NumberedLine line;
+  std::vector<std::string_view> fields;
+  /// The fields before any remark or padding.
+  std::size_t width = 0;
 };
 
-/// Whether the field starts as a number or a numeric address does.
-bool looks_numeric(std::string_view field);
+using Rows = std::span<const Row>;
+
+/// The most frequent value of `property` in the rows.
+template <class Property>
+auto usual(Rows rows, const Property& property) {
+  auto best = std::decay_t<std::invoke_result_t<Property, const Row&>>{};
+  std::map<decltype(best), std::size_t> counts;
+  for (const Row& row : rows) {
+    const auto value = std::invoke(property, row);
+    if (++counts[value] >= counts[best]) best = value;
+  }
+  return best;
+}
+
+/// Sorted, and without the empty one.
+std::vector<std::string_view> distinct_values(Rows rows, std::size_t column);
+
+/// How many labels two columns have in common. A loop shows nothing, and is not counted.
+std::size_t count_shared(Rows rows, EdgeColumns columns);
+
+/// How the rows divide.
+struct TableHead {
+  Rows titles;
+  const Row* header = nullptr;
+  const Row* units = nullptr;
+  Rows edges;
+  /// The first two columns, unless the header or --columns says otherwise.
+  NamedEdgeColumns ends;
+  /// The header names them, in the words of --columns or in known ones.
+  bool names_ends = false;
+};
+
+/// `comments` are those above the edges, of which one may be the header.
+TableHead find_head(Rows rows, Rows comments, const ReadOptions& options);
+
+/// Throws a DataError with the cause unless the first two columns look like the ends of edges.
+void require_evidence(const TableHead& head, char delimiter, const std::string& file);
 
 }  // namespace topoforge
