@@ -61,7 +61,7 @@ TEST_CASE("bad data exits with 1 and leaves the old output as it was") {
        {"printf '1 2\\n3\\n' | graph-metrics -o out", "standard input: line 2"},
        {"sbm-fit $DATA/karate.txt | sed 8q | sbm-generate --method sbm -o out", "cut short"},
        {"sbm-generate --method sbm $DATA/karate.txt -o out", "no model"},
-       {"true | sbm-generate -o out", "standard input: is empty, where a model"},
+       {"true | sbm-generate -o out", "standard input: the pipe is empty"},
        {"sbm-generate /dev/zero -o out", "no model"},
        {"printf '{\"a\":%.0s' {1..200} | sbm-generate -o out", "nested past the limit"},
        {"graph-metrics $DATA/karate.txt -o nowhere/out", "nowhere/out: No such file"}});

@@ -80,8 +80,8 @@ TEST_CASE("a tool whose reader has gone ends silently by SIGPIPE, and leaves no 
   const Shell shell;
   prepare(shell);
   for (const std::string command :
-       {"sbm-fit -q g --plot new", "sbm-generate -q m", "graph-convert g", "graph-metrics g g",
-        "shatter g --curve new", "graph-classic grid --side 300", "shatter --help"}) {
+       {"sbm-fit -q g --plot new", "sbm-generate -q m", "graph-convert -q g", "graph-metrics g g",
+        "shatter -q g --curve new", "graph-classic grid --side 300", "shatter --help"}) {
     INFO(command);
     const Outcome outcome = shell.run("exec 3> >(true); wait $!; " + command + " >&3");
     CHECK(outcome.status == 128 + SIGPIPE);
@@ -172,7 +172,9 @@ TEST_CASE("a file of another group gives its group only what everyone had") {
   CHECK(widest("open", 1) == 0744);
 }
 
-TEST_CASE("--labels knows another graph's assignments, though the blocks have the same sizes") {
+TEST_CASE(
+    "the check of --labels knows another graph's assignments, though the blocks have the same "
+    "sizes") {
   const Shell shell;
   // The two graphs even have the same degrees, and differ only in their joint degrees.
   shell.write("one", "a b\nb c\nc d\nd e\nx y\n");
