@@ -10,6 +10,7 @@ using namespace topoforge::app;
 
 constexpr const char* examples = R"(  graph-metrics as.txt.gz
   graph-metrics --metrics clustering,mean_path_length --format csv samples/
+  graph-metrics --metrics behaviour backbone.graphml
   graph-metrics --reference as.txt.gz --report report.html faithful-samples/ 2k-samples/
   sbm-fit as.txt.gz | sbm-generate | graph-metrics --reference as.txt.gz
 )";
@@ -20,7 +21,12 @@ std::set<std::string_view> parse_metrics(std::string_view list) {
   for (std::size_t start = 0; start <= list.size();) {
     const std::size_t end = std::min(list.find(',', start), list.size());
     const std::string_view name = trim(list.substr(start, end - start));
-    if (name != "size" && name != "components") wanted.insert(figure_named(name).name);
+    const std::optional<FigureGroup> group = value_named(figure_group_names, name);
+    for (const Figure& figure : figure_table()) {
+      if (name == "all" || figure.group == group) wanted.insert(figure.name);
+    }
+    if (!group && name != "all" && name != "size" && name != "components")
+      wanted.insert(figure_named(name).name);
     start = end + 1;
   }
   return wanted;
@@ -38,7 +44,8 @@ int main(int argc, char** argv) {
   Tool tool("graph-metrics", "Measure graphs: their counts, and their largest component's figures.",
             examples);
   MetricOptions options;
-  tool.option("--metrics", "A,B", "Only these, by their names in the output; 'size' for the counts",
+  tool.option("--metrics", "A,B",
+              "Only these figures, or: size (the counts), behaviour, unsteered, all",
               [&](const std::string& list) { options.wanted = parse_metrics(list); });
   tool.choice("--distances", "Default: auto, which is exact while that is quick, else sampled",
               options.distances.method, distance_method_names);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "report/comparison_formats.hpp"
+#include "report/comparison_page.hpp"
 
 namespace topoforge::app {
 
@@ -26,8 +27,10 @@ int compare_ensembles(const Batch& batch, const std::string& reference_path,
   const auto report = batch.tool().open_output(report_path);
   // In a pipe from sbm-fit, this is measured while the sample is still being made.
   LoadedGraph original = load_graph(reference_path, batch.read_options);
-  const Reference reference = naming_file(
-      input_name(reference_path), [&] { return Reference(std::move(original), distances); });
+  const Reference reference = naming_file(input_name(reference_path), [&] {
+    return Reference(std::move(original),
+                     {.distances = distances, .wants_distributions = !report_path.empty()});
+  });
 
   std::vector<Ensemble> ensembles;
   const auto compare = [&](std::size_t index, const LoadedGraph& sample,

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "common/batch.hpp"
-#include "measure/distance/distances.hpp"
+#include "topoforge/metrics.hpp"
 
 namespace topoforge::app {
 

@@ -26,8 +26,9 @@ struct SampleFigures {
 /// An original that samples are compared with. Threads may share it.
 class Reference {
  public:
-  /// The graph must be simple. Throws a DataError if it has no edges.
-  Reference(LoadedGraph original, DistanceOptions distances);
+  /// The graph must be simple. Throws a DataError if it has no edges. All figures that have a group
+  /// are measured, whichever the options ask for.
+  Reference(LoadedGraph original, MetricOptions options);
   Reference(const Reference&) = delete;
   Reference& operator=(const Reference&) = delete;
   ~Reference() = default;
@@ -43,7 +44,7 @@ class Reference {
   [[nodiscard]] double overlap_of(const LoadedGraph& sample) const;
 
   LoadedGraph original_;
-  DistanceOptions distances_;
+  MetricOptions options_;
   std::vector<double> degree_shares_;
   SampleFigures own_;
   std::unordered_map<std::string_view, NodeId> node_of_label_;
@@ -54,9 +55,31 @@ struct ComparedFigure {
   const Figure* figure;
   Estimate original;
   Moments samples;
+  std::size_t samples_below = 0;
+  std::size_t samples_above = 0;
+  /// The squares of the samples' standard errors.
+  Moments squared_errors;
 
-  /// |mean - original| / max(|original|, floor).
-  [[nodiscard]] double error() const;
+  void add(Estimate sample);
+
+  /// (mean - original) / max(|original|, floor).
+  [[nodiscard]] double signed_error() const { return relative(samples.mean() - original.value); }
+  [[nodiscard]] double error() const { return std::abs(signed_error()); }
+  /// The standard error that estimating adds to error(). It is 0 if all values are exact.
+  [[nodiscard]] double measuring_error() const { return relative(standard_error()); }
+  /// Whether 95% of the samples lie to one side of the original, and their mean misses it by more
+  /// than three standard errors, measuring error included. Also if only one side has the figure.
+  [[nodiscard]] bool is_outlier() const;
+
+ private:
+  [[nodiscard]] double relative(double difference) const;
+  [[nodiscard]] double standard_error() const;
+};
+
+/// Means over several figures. An error no larger than the measuring error may be all noise.
+struct MeanError {
+  double error;
+  double measuring_error;
 };
 
 /// The samples of one input, set against the original.
@@ -65,10 +88,11 @@ struct Ensemble {
 
   void add(const SampleFigures& sample);
 
-  /// The mean error of the scored figures.
-  [[nodiscard]] double score() const;
-  /// The mean error of a group's figures.
-  [[nodiscard]] double mean_error(FigureGroup group) const;
+  /// Of the scored figures.
+  [[nodiscard]] MeanError score() const;
+  /// Of the groups of these names. Each figure adds at most 100% to the behaviour error.
+  [[nodiscard]] MeanError unsteered_error() const;
+  [[nodiscard]] MeanError behaviour_error() const;
 
   std::string name;
   /// In the order of figure_table().

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -77,6 +78,24 @@ struct Distances {
   [[nodiscard]] double effective_diameter() const { return counts.effective_diameter(); }
 };
 
+/// The largest component's share of the nodes as links or nodes are lost, summed over graphs.
+struct FailureCurve {
+  static constexpr std::size_t points = 201;
+  /// The points are densest near 0, since an attack on hubs is over within a few per cent.
+  static constexpr double lost_share(std::size_t point) {
+    return static_cast<double>(point * point) / ((points - 1) * (points - 1));
+  }
+
+  std::array<double, points> giant_shares{};
+  double graphs = 0;
+
+  void add(const FailureCurve& other) {
+    for (std::size_t point = 0; point < points; ++point)
+      giant_shares[point] += other.giant_shares[point];
+    graphs += other.graphs;
+  }
+};
+
 /// The curves behind the metrics. All members are sums, so that graphs can be pooled.
 struct Distributions {
   struct DegreeClass {
@@ -91,6 +110,10 @@ struct Distributions {
   /// By the degree without direction, from 1.
   std::map<Count, DegreeClass> classes;
   DistanceCounts distances;
+  FailureCurve link_failure;
+  FailureCurve attack;
+  /// The links by their betweenness, rounded down to one of eight steps for each doubling.
+  std::map<double, double> link_loads;
 
   void add(const Distributions& other);
 };
@@ -106,10 +129,12 @@ enum class FigureGroup {
   none,       ///< It is not compared.
   metrics,    ///< The figures of Table I in Kalmbach et al.
   unsteered,  ///< No sampler aims at these, so they test what it achieves besides.
+  behaviour,  ///< How the network fails and routes.
 };
 
-inline constexpr Names<FigureGroup, 2> figure_group_names{
-    {{"metrics", FigureGroup::metrics}, {"unsteered", FigureGroup::unsteered}}};
+inline constexpr Names<FigureGroup, 3> figure_group_names{{{"metrics", FigureGroup::metrics},
+                                                           {"unsteered", FigureGroup::unsteered},
+                                                           {"behaviour", FigureGroup::behaviour}}};
 
 class Measurer;
 

@@ -1,15 +1,19 @@
-#include "topoforge/compare.hpp"
+// Compares samples with an original, figure by figure. A sample can differ from the original for
+// three reasons: by the chance that makes samples differ from each other, by the error of an
+// estimate, or because the sampler misses something. Only the last is a finding, and so a figure
+// is an outlier only if the first two cannot explain it.
 
 #include <algorithm>
 
 #include "graph/components.hpp"
+#include "topoforge/compare.hpp"
 #include "topoforge/error.hpp"
 
 namespace topoforge {
 namespace {
 
 /// The figures, and in `degree_shares` the share of the nodes that have each degree.
-SampleFigures measure_figures(EdgeList graph, const DistanceOptions& distances,
+SampleFigures measure_figures(EdgeList graph, const MetricOptions& options,
                               std::vector<double>& degree_shares) {
   keep_largest_component(graph, find_components(graph.node_count, graph.edges));
   const Degrees degrees = count_degrees(graph);
@@ -18,17 +22,14 @@ SampleFigures measure_figures(EdgeList graph, const DistanceOptions& distances,
     degree_shares.resize(std::max(degree_shares.size(), degree + 1));
     degree_shares[degree] += 1.0 / graph.node_count;
   }
-  MetricOptions options{.distances = distances, .wants_distributions = true};
-  for (const Figure& figure : figure_table()) {
-    if (figure.group != FigureGroup::none) options.wanted.insert(figure.name);
-  }
   GraphMetrics metrics = measure_graph(std::move(graph), options);
   return {.figures = std::move(metrics.figures),
           .has_exact_distances = metrics.distances.value().method == DistanceMethod::exact,
           .distributions = std::move(metrics.distributions)};
 }
 
-double largest_gap(std::vector<double> first, std::span<const double> second) {
+/// The largest gap between the two cumulative distributions.
+double kolmogorov_smirnov_distance(std::vector<double> first, std::span<const double> second) {
   first.resize(std::max(first.size(), second.size()));
   double gap = 0;
   double largest = 0;
@@ -39,23 +40,30 @@ double largest_gap(std::vector<double> first, std::span<const double> second) {
   return largest;
 }
 
+/// The means over the figures that `counts(figure)` picks, with no error above `cap`.
 template <class Counts>
-double mean_error_of(std::span<const ComparedFigure> figures, const Counts& counts) {
+MeanError mean_error_of(std::span<const ComparedFigure> figures, const Counts& counts,
+                        double cap = INFINITY) {
   Moments errors;
+  Moments measuring_errors;
   for (const ComparedFigure& compared : figures) {
     // A figure that the original lacks cannot be missed, but one that only the samples lack is.
-    if (counts(*compared.figure) && !std::isnan(compared.original.value))
-      errors.add(compared.error());
+    if (!counts(*compared.figure) || std::isnan(compared.original.value)) continue;
+    errors.add(std::isinf(cap) ? compared.error() : std::fmin(compared.error(), cap));
+    measuring_errors.add(compared.measuring_error());
   }
-  return errors.mean();
+  return {errors.mean(), measuring_errors.mean()};
 }
 
 }  // namespace
 
-Reference::Reference(LoadedGraph original, DistanceOptions distances)
-    : original_(std::move(original)), distances_(std::move(distances)) {
+Reference::Reference(LoadedGraph original, MetricOptions options)
+    : original_(std::move(original)), options_(std::move(options)) {
   if (original_.graph.edges.empty()) throw DataError("the reference has no edges");
-  own_ = measure_figures(original_.graph, distances_, degree_shares_);
+  for (const Figure& figure : figure_table()) {
+    if (figure.group != FigureGroup::none) options_.wanted.insert(figure.name);
+  }
+  own_ = measure_figures(original_.graph, options_, degree_shares_);
   node_of_label_.reserve(original_.labels.size());
   for (NodeId node = 0; node < original_.labels.size(); ++node)
     node_of_label_.emplace(original_.labels[node], node);
@@ -67,8 +75,8 @@ SampleFigures Reference::compare(const LoadedGraph& sample) const {
                     " and the reference is not; give --directed or --undirected");
   }
   std::vector<double> degree_shares;
-  SampleFigures result = measure_figures(sample.graph, distances_, degree_shares);
-  result.degree_distance = largest_gap(std::move(degree_shares), degree_shares_);
+  SampleFigures result = measure_figures(sample.graph, options_, degree_shares);
+  result.degree_distance = kolmogorov_smirnov_distance(std::move(degree_shares), degree_shares_);
   result.overlap = overlap_of(sample);
   result.has_exact_distances = result.has_exact_distances && own_.has_exact_distances;
   return result;
@@ -91,9 +99,36 @@ double Reference::overlap_of(const LoadedGraph& sample) const {
                sample.graph.edges.size());
 }
 
-double ComparedFigure::error() const {
+void ComparedFigure::add(Estimate sample) {
+  if (std::isnan(sample.value)) return;
+  samples.add(sample.value);
+  samples_below += std::size_t{sample.value < original.value};
+  samples_above += std::size_t{sample.value > original.value};
+  squared_errors.add(sample.standard_error * sample.standard_error);
+}
+
+double ComparedFigure::relative(double difference) const {
+  return difference == 0 ? 0 : ratio(difference, std::max(std::abs(original.value), figure->floor));
+}
+
+// All samples are measured with one seed, so their errors need not average out.
+double ComparedFigure::standard_error() const {
+  const double of_samples = samples.count() > 0 ? squared_errors.mean() : 0;
+  return std::sqrt(original.standard_error * original.standard_error + of_samples);
+}
+
+bool ComparedFigure::is_outlier() const {
+  constexpr double standard_errors = 3;
+  constexpr double rounding = 1e-5;  // Betweenness is summed in single precision.
+  if (samples.count() == 0 || std::isnan(original.value))
+    return (samples.count() == 0) != std::isnan(original.value);
   const double miss = std::abs(samples.mean() - original.value);
-  return miss == 0 ? 0 : ratio(miss, std::max(std::abs(original.value), figure->floor));
+  const bool is_outside_spread =
+      20 * std::max(samples_below, samples_above) >= 19 * samples.count();
+  const double error_of_mean = samples.count() > 1 ? samples.standard_error() : 0;
+  return is_outside_spread &&
+         miss > standard_errors * std::hypot(error_of_mean, standard_error()) &&
+         miss > rounding * std::max(std::abs(original.value), figure->floor);
 }
 
 Ensemble::Ensemble(std::string its_name, const Reference& reference) : name(std::move(its_name)) {
@@ -104,24 +139,26 @@ Ensemble::Ensemble(std::string its_name, const Reference& reference) : name(std:
 }
 
 void Ensemble::add(const SampleFigures& sample) {
-  const auto add_if_defined = [](Moments& moments, double value) {
-    if (!std::isnan(value)) moments.add(value);
-  };
-  for (ComparedFigure& compared : figures)
-    add_if_defined(compared.samples, sample.figures.at(compared.figure->name).value);
-  add_if_defined(degree_distance, sample.degree_distance);
-  add_if_defined(overlap, sample.overlap);
+  for (ComparedFigure& compared : figures) compared.add(sample.figures.at(compared.figure->name));
+  degree_distance.add(sample.degree_distance);
+  if (!std::isnan(sample.overlap)) overlap.add(sample.overlap);
   has_exact_distances = has_exact_distances && sample.has_exact_distances;
   distributions.add(sample.distributions);
   ++samples;
 }
 
-double Ensemble::score() const {
+MeanError Ensemble::score() const {
   return mean_error_of(figures, [](const Figure& figure) { return figure.is(Figure::scored); });
 }
 
-double Ensemble::mean_error(FigureGroup group) const {
-  return mean_error_of(figures, [=](const Figure& figure) { return figure.group == group; });
+MeanError Ensemble::unsteered_error() const {
+  return mean_error_of(figures,
+                       [](const Figure& figure) { return figure.group == FigureGroup::unsteered; });
+}
+
+MeanError Ensemble::behaviour_error() const {
+  return mean_error_of(
+      figures, [](const Figure& figure) { return figure.group == FigureGroup::behaviour; }, 1);
 }
 
 }  // namespace topoforge

@@ -23,4 +23,21 @@ Graph::Graph(NodeId node_count, std::span<const Edge> edges, bool directed) : di
   }
 }
 
+Buffer<Edge> links_of(const Adjacency& adjacency) {
+  Buffer<Edge> links;
+  links.reserve(adjacency.values.size() / 2);
+  for (NodeId node = 0; node < adjacency.size(); ++node) {
+    for (const NodeId other : adjacency[node]) {
+      if (node < other) links.push_back({node, other});
+    }
+  }
+  return links;
+}
+
+Groups<NodeId> nodes_by_degree(const Adjacency& adjacency) {
+  Buffer<Count> degrees(adjacency.size());
+  for (NodeId node = 0; node < degrees.size(); ++node) degrees[node] = adjacency.size_of(node);
+  return group_indices(degrees, degrees.empty() ? 0 : std::size_t{std::ranges::max(degrees)} + 1);
+}
+
 }  // namespace topoforge

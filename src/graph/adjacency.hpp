@@ -35,4 +35,10 @@ class Graph {
   Adjacency in_;
 };
 
+/// The links of a simple undirected graph, each from its lower end.
+Buffer<Edge> links_of(const Adjacency& adjacency);
+
+/// The nodes of each degree, from 0 to the highest.
+Groups<NodeId> nodes_by_degree(const Adjacency& adjacency);
+
 }  // namespace topoforge

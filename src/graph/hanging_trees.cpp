@@ -1,5 +1,7 @@
 #include "graph/hanging_trees.hpp"
 
+#include "graph/components.hpp"
+
 namespace topoforge {
 
 CoreAndTrees::CoreAndTrees(const Adjacency& adjacency, std::span<const NodeId> component,
@@ -41,6 +43,11 @@ CoreAndTrees::CoreAndTrees(const Adjacency& adjacency, std::span<const NodeId> c
     core.starts[place + 1] = kept;
   }
   core.values.pop_back();
+}
+
+CoreAndTrees CoreAndTrees::of(const Graph& connected) {
+  Buffer<NodeId> number_of(connected.node_count());
+  return {connected.out(), breadth_first_order(connected).components.values, number_of};
 }
 
 }  // namespace topoforge

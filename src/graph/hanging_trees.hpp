@@ -55,6 +55,9 @@ struct CoreAndTrees {
   CoreAndTrees(const Adjacency& adjacency, std::span<const NodeId> component,
                std::span<NodeId> number_of);
 
+  /// Of a connected graph, whose core gets a breadth-first order.
+  static CoreAndTrees of(const Graph& connected);
+
   /// Adds to each node's value those of all nodes that hang from it.
   [[nodiscard]] std::vector<Count> subtree_sums(std::vector<Count> values) const {
     for (std::size_t node = values.size(); node-- > core.size();)

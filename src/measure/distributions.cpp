@@ -15,6 +15,9 @@ void Distributions::add(const Distributions& other) {
     own.clustering_sum += more.clustering_sum;
   }
   distances.add(other.distances.pairs_at);
+  link_failure.add(other.link_failure);
+  attack.add(other.attack);
+  for (const auto& [load, links] : other.link_loads) link_loads[load] += links;
 }
 
 Distributions distributions_of(const Graph& graph, const Graph& undirected,

@@ -5,14 +5,19 @@
 #include <numeric>
 
 #include "base/text.hpp"
+#include "measure/centrality/betweenness.hpp"
 #include "measure/centrality/eigenvalue.hpp"
 #include "measure/distance/distances.hpp"
+#include "measure/distance/eccentricity.hpp"
 #include "measure/distributions.hpp"
+#include "measure/failure/cuts.hpp"
+#include "measure/failure/detours.hpp"
+#include "measure/failure/percolation.hpp"
 #include "measure/local/cores.hpp"
 #include "measure/local/degrees.hpp"
+#include "measure/local/squares.hpp"
 #include "measure/local/triangles.hpp"
 #include "measure/measurer.hpp"
-#include "measure/robustness.hpp"
 #include "topoforge/error.hpp"
 #include "topoforge/metrics.hpp"
 #include "topoforge/statistics.hpp"
@@ -37,8 +42,14 @@ Buffer<Count> coreness(Measurer& m) {
 Distances distances(Measurer& m) {
   return measure_distances(m.graph(), m.options().distances);
 }
-TopBetweenness betweenness(Measurer& m) {
-  return top_betweenness(m.undirected(), m.options().distances.seed);
+CoreAndTrees core_and_trees(Measurer& m) {
+  return CoreAndTrees::of(m.undirected());
+}
+Betweenness betweenness(Measurer& m) {
+  return measure_betweenness(m.once(core_and_trees), m.seed());
+}
+Cuts cuts(Measurer& m) {
+  return find_cuts(m.undirected().out());
 }
 
 // How the figures are measured.
@@ -51,13 +62,17 @@ Estimate exactly(Number value) {
 /// A figure that is a member of a shared result.
 template <auto Compute, auto Member>
 Estimate member(Measurer& m) {
-  return exactly(std::invoke(Member, m.once(Compute)));
+  return exactly(m.once(Compute).*Member);
 }
 
-/// A figure that is a function of the graph without direction.
-template <auto Function>
-Estimate of_undirected(Measurer& m) {
-  return exactly(Function(m.undirected()));
+template <Estimate Betweenness::*Member>
+Estimate of_betweenness(Measurer& m) {
+  return m.once(betweenness).*Member;
+}
+
+template <Estimate (*Function)(const Adjacency&, Seed)>
+Estimate of_percolation(Measurer& m) {
+  return Function(m.undirected().out(), m.seed());
 }
 
 Estimate reciprocity(Measurer& m) {
@@ -89,6 +104,8 @@ template <auto Function>
 Estimate of_distance_counts(Measurer& m) {
   return exactly((m.once(distances).counts.*Function)());
 }
+
+constexpr double count_floor = 10;
 
 using enum Figure::Trait;
 using enum FigureGroup;
@@ -132,16 +149,48 @@ constexpr auto table = std::to_array<Figure>({
   {"neighbour_degree", member<correlations, &DegreeCorrelations::neighbour_degree>,
    metrics, standard | scored | steered},
 
-  {"eigenvalue", of_undirected<largest_eigenvalue>,
+  {"eigenvalue", [](Measurer& m) { return exactly(largest_eigenvalue(m.undirected())); },
    unsteered, standard},
-  {"top_node_betweenness", member<betweenness, &TopBetweenness::node>,
-   unsteered},
-  {"top_link_betweenness", member<betweenness, &TopBetweenness::link>,
-   unsteered},
-  {"giant_without_hubs", of_undirected<giant_without_hubs>,
-   unsteered},
+  {"top_node_betweenness", of_betweenness<&Betweenness::top_node>,
+   unsteered, estimated},
+  {"top_link_betweenness", of_betweenness<&Betweenness::top_link>,
+   unsteered, estimated},
+  {"giant_without_hubs", of_percolation<giant_without_hubs>,
+   unsteered, estimated},
+
+  {"bridges", member<cuts, &Cuts::bridges>,
+   behaviour, whole, count_floor},
+  {"cut_nodes", member<cuts, &Cuts::cut_nodes>,
+   behaviour, whole, count_floor},
+  {"links_to_halve", of_percolation<links_to_halve>,
+   behaviour, estimated},
+  {"hubs_to_halve", of_percolation<hubs_to_halve>,
+   behaviour, estimated},
+  {"detour", [](Measurer& m) { return mean_detour(m.once(core_and_trees).core, m.seed()); },
+   behaviour, estimated},
+  {"equal_cost_paths", of_betweenness<&Betweenness::equal_cost_paths>,
+   behaviour, estimated},
+  {"top_link_load", of_betweenness<&Betweenness::top_link_load>,
+   behaviour, estimated},
+  {"eccentricity", [](Measurer& m) { return mean_eccentricity(m.undirected(), m.seed()); },
+   behaviour, estimated},
+  {"squares", [](Measurer& m) { return exactly(count_squares(m.once(core_and_trees).core)); },
+   behaviour, whole, count_floor},
 });
 // clang-format on
+
+Distributions measure_distributions(Measurer& m) {
+  Distributions found =
+      distributions_of(m.graph(), m.undirected(), m.once(triangles), m.once(distances).counts);
+  found.link_failure = link_failure_curve(m.undirected().out(), m.seed());
+  found.attack = attack_curve(m.undirected().out(), m.seed());
+  for (const double load : m.once(betweenness).of_link) {
+    int exponent = 0;
+    const double mantissa = std::frexp(load, &exponent);
+    ++found.link_loads[std::ldexp(std::floor(16 * mantissa) / 16, exponent)];
+  }
+  return found;
+}
 
 }  // namespace
 
@@ -171,11 +220,7 @@ GraphMetrics measure_graph(EdgeList simple, const MetricOptions& options) {
     if (options.wanted.empty() && figure.is(standard)) measure(figure);
   }
   for (const std::string_view name : options.wanted) measure(figure_named(name));
-  if (options.wants_distributions) {
-    found.distributions =
-        distributions_of(measurer.graph(), measurer.undirected(), measurer.once(triangles),
-                         measurer.once(distances).counts);
-  }
+  if (options.wants_distributions) found.distributions = measure_distributions(measurer);
   if (const Distances* measured = measurer.if_computed(distances)) found.distances = *measured;
   return found;
 }

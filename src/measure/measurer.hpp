@@ -18,6 +18,7 @@ class Measurer {
       : whole_(std::move(simple)), components_(components), options_(options) {}
 
   [[nodiscard]] const MetricOptions& options() const { return options_; }
+  [[nodiscard]] Seed seed() const { return options_.distances.seed; }
   [[nodiscard]] Count nodes() const { return components_.largest_nodes(); }
   [[nodiscard]] Count edges() const { return components_.largest_edges(); }
 

@@ -4,12 +4,25 @@
 
 #include "base/text.hpp"
 #include "report/comparison_formats.hpp"
+#include "report/comparison_verdict.hpp"
 
 namespace topoforge {
 namespace {
 
 std::string percent(double share) {
   return std::isnan(share) ? "null" : fmt::format("{:.2f}%", 100 * share);
+}
+
+/// With the measuring error, where that shows.
+std::string percent(double error, double measuring_error) {
+  const bool shows = !std::isnan(error) && measuring_error >= 0.00005;
+  return percent(error) + (shows ? fmt::format(" ± {:.2f}", 100 * measuring_error) : "");
+}
+
+std::array<Named<MeanError>, 3> mean_errors(const Ensemble& ensemble) {
+  return {{{"score", ensemble.score()},
+           {"unsteered_error", ensemble.unsteered_error()},
+           {"behaviour_error", ensemble.behaviour_error()}}};
 }
 
 std::string with_spread(const Moments& moments) {
@@ -51,8 +64,10 @@ Rows figure_section(const std::vector<Ensemble>& ensembles, std::string title, s
     std::vector<std::string> values{printable(ensemble.name)};
     std::vector<std::string> errors{"  error"};
     for (std::size_t index = begin; index < end; ++index) {
-      values.push_back(with_spread(ensemble.figures[index].samples));
-      errors.push_back(percent(ensemble.figures[index].error()));
+      const ComparedFigure& compared = ensemble.figures[index];
+      values.push_back(with_spread(compared.samples));
+      errors.push_back(percent(compared.error(), compared.measuring_error()) +
+                       (compared.is_outlier() ? " *" : ""));
     }
     rows.insert(rows.end(), {values, errors});
   }
@@ -65,20 +80,26 @@ Record comparison_record(const std::string& reference, const Ensemble& ensemble)
   Record record{{"file", ensemble.name},
                 {"reference", reference},
                 {"samples", ensemble.samples},
-                {"distances", std::string(ensemble.has_exact_distances ? "exact" : "estimated")},
-                {"score", ensemble.score()},
-                {"unsteered_error", ensemble.mean_error(FigureGroup::unsteered)}};
+                {"distances", std::string(ensemble.has_exact_distances ? "exact" : "estimated")}};
+  record.insert(record.end(), {{"score", ensemble.score().error},
+                               {"unsteered_error", ensemble.unsteered_error().error}});
   const auto add_moments = [&](const std::string& name, const Moments& moments) {
     record.insert(record.end(), {{name + ".mean", moments.mean()}, {name + ".sd", moments.sd()}});
   };
   add_moments("degree_distance", ensemble.degree_distance);
   add_moments("overlap", ensemble.overlap);
+  record.push_back({"behaviour_error", ensemble.behaviour_error().error});
+  for (const auto& [name, mean] : mean_errors(ensemble))
+    record.push_back({"measuring_error." + std::string(name), mean.measuring_error});
+  record.push_back({"verdict", verdict(ensemble)});
   for (const ComparedFigure& compared : ensemble.figures) {
     const std::string name = fmt::format(
         "{}.{}", name_of(figure_group_names, compared.figure->group), compared.figure->name);
     record.push_back({name + ".original", compared.original.value});
     add_moments(name, compared.samples);
-    record.push_back({name + ".error", compared.error()});
+    record.insert(record.end(), {{name + ".error", compared.error()},
+                                 {name + ".measuring_error", compared.measuring_error()},
+                                 {name + ".outlier", compared.is_outlier()}});
   }
   return record;
 }
@@ -92,21 +113,24 @@ std::vector<Rows> figure_rows(const std::vector<Ensemble>& ensembles) {
     while (end < std::min(begin + most_columns, figures.size()) &&
            figures[end].figure->group == group)
       ++end;
-    sections.push_back(figure_section(
-        ensembles, group == FigureGroup::unsteered ? "not steered" : "", begin, end));
+    sections.push_back(
+        figure_section(ensembles, std::string(name_of(figure_group_names, group)), begin, end));
   }
   return sections;
 }
 
 Rows summary_rows(const std::vector<Ensemble>& ensembles) {
-  Rows summary{
-      {"", "samples", "score", "unsteered_error", "degree_distance", "overlap", "distances"}};
+  Rows summary{{"", "samples"}};
+  for (const auto& [name, mean] : mean_errors(ensembles.front())) summary[0].emplace_back(name);
+  summary[0].insert(summary[0].end(), {"degree_distance", "overlap", "distances"});
   for (const Ensemble& ensemble : ensembles) {
-    summary.push_back(
-        {printable(ensemble.name), std::to_string(ensemble.samples), percent(ensemble.score()),
-         percent(ensemble.mean_error(FigureGroup::unsteered)),
-         fmt::format("{:.4f}", ensemble.degree_distance.mean()), percent(ensemble.overlap.mean()),
-         ensemble.has_exact_distances ? "exact" : "estimated"});
+    std::vector<std::string> row{printable(ensemble.name), std::to_string(ensemble.samples)};
+    for (const auto& [name, mean] : mean_errors(ensemble))
+      row.push_back(percent(mean.error, mean.measuring_error));
+    row.insert(row.end(), {fmt::format("{:.4f}", ensemble.degree_distance.mean()),
+                           percent(ensemble.overlap.mean()),
+                           ensemble.has_exact_distances ? "exact" : "estimated"});
+    summary.push_back(std::move(row));
   }
   return summary;
 }
@@ -114,7 +138,10 @@ Rows summary_rows(const std::vector<Ensemble>& ensembles) {
 std::string comparison_table(const std::vector<Ensemble>& ensembles) {
   std::string text;
   for (const Rows& rows : figure_rows(ensembles)) text += aligned(rows) + "\n";
-  return text + aligned(summary_rows(ensembles));
+  text += aligned(summary_rows(ensembles));
+  for (const Ensemble& ensemble : ensembles)
+    text += fmt::format("\n{}: {}\n", printable(ensemble.name), verdict(ensemble));
+  return text;
 }
 
 }  // namespace topoforge

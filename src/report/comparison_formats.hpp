@@ -1,15 +1,11 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "report/draw/html.hpp"
 #include "report/record.hpp"
 #include "topoforge/compare.hpp"
-#include "topoforge/io.hpp"
-#include "topoforge/metrics.hpp"
-#include "topoforge/statistics.hpp"
 
 namespace topoforge {
 
@@ -20,11 +16,7 @@ Record comparison_record(const std::string& reference, const Ensemble& ensemble)
 std::vector<Rows> figure_rows(const std::vector<Ensemble>& ensembles);
 Rows summary_rows(const std::vector<Ensemble>& ensembles);
 
-/// Both as text.
+/// Both as text, followed by the verdicts.
 std::string comparison_table(const std::vector<Ensemble>& ensembles);
-
-/// Both as a self-contained HTML page, with the distributions drawn. `title` names the original.
-std::string comparison_page(const std::string& title, const Reference& reference,
-                            const std::vector<Ensemble>& ensembles);
 
 }  // namespace topoforge

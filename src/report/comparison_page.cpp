@@ -1,10 +1,15 @@
+#include "report/comparison_page.hpp"
+
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "io/stream/markup.hpp"
 #include "report/comparison_formats.hpp"
+#include "report/comparison_verdict.hpp"
 #include "report/draw/chart.hpp"
 
 namespace topoforge {
@@ -38,19 +43,43 @@ std::vector<Series> series_of(const Reference& reference, const std::vector<Ense
   return series;
 }
 
-/// P(K >= k), in steps.
-Curve ccdf(const std::map<Count, double>& nodes_of_degree) {
+/// The share of the items that have each positive value or a higher one, in steps.
+template <class Value>
+Curve ccdf(const std::map<Value, double>& items_of_value, double first_value = 1) {
   double total = 0;
-  for (const auto& [degree, nodes] : nodes_of_degree) total += nodes;
+  for (const auto& [value, items] : items_of_value) total += items;
   Curve curve;
   double left = total;
-  double previous = 1;
-  for (const auto& [degree, nodes] : nodes_of_degree) {
-    if (degree > 0) {
-      curve.push_back({std::exchange(previous, degree), left / total});
+  double previous = first_value;
+  for (const auto& [value, items] : items_of_value) {
+    if (value > 0) {
+      curve.push_back({std::exchange(previous, value), left / total});
       curve.push_back({previous, left / total});
     }
-    left -= nodes;
+    left -= items;
+  }
+  return curve;
+}
+
+/// Without the idlest links, whose loads would take up most of the axis.
+Curve link_load_ccdf(const Distributions& distributions) {
+  const std::map<double, double>& loads = distributions.link_loads;
+  if (loads.empty()) return {};
+  Curve curve = ccdf(loads, loads.begin()->first);
+  const auto first_busy = std::ranges::find_if(curve, [](Point point) { return point.y < 0.9; });
+  curve.erase(curve.begin(), first_busy - 1);
+  return curve;
+}
+
+/// In per cent. It ends where next to nothing is left, so that the axis shows the part that
+/// matters.
+Curve failure_curve(const FailureCurve& sums) {
+  constexpr double least_shown = 0.02;
+  Curve curve;
+  for (std::size_t point = 0; point < FailureCurve::points && sums.graphs > 0; ++point) {
+    const double share = std::min(sums.giant_shares[point] / sums.graphs, 1.0);
+    curve.push_back({100 * FailureCurve::lost_share(point), 100 * share});
+    if (share < least_shown) break;
   }
   return curve;
 }
@@ -123,7 +152,13 @@ std::vector<Panel> panels_for(bool directed) {
        [](Of graph) { return by_degree(graph, &Class::neighbour_degree_sum, 1); }},
       {"Clustering by degree", "degree k", "mean local clustering",
        [](Of graph) { return by_degree(graph, &Class::clustering_sum, 2); }, Scale::logarithmic,
-       Scale::linear}};
+       Scale::linear},
+      {"Random link failure", "links lost, %", "nodes in the largest piece, %",
+       [](Of graph) { return failure_curve(graph.link_failure); }, Scale::linear, Scale::linear},
+      {"Attack on the nodes of highest degree", "nodes lost, %", "nodes in the largest piece, %",
+       [](Of graph) { return failure_curve(graph.attack); }, Scale::linear, Scale::linear},
+      {"Link load", "load: share of all pairs' traffic", "share of links with that load or more",
+       link_load_ccdf}};
   if (!directed) return panels;
   panels.insert(
       panels.begin(),
@@ -159,20 +194,35 @@ std::string legend(std::span<const Series> series) {
   return markup + "</p>\n";
 }
 
+std::ptrdiff_t count_figures(unsigned traits) {
+  return std::ranges::count(figure_table(), traits,
+                            [=](const Figure& figure) { return figure.traits & traits; });
+}
+
 }  // namespace
 
 std::string comparison_page(const std::string& title, const Reference& reference,
                             const std::vector<Ensemble>& ensembles) {
-  std::string body =
-      "<p>All figures are of the largest component. The <i>score</i> is the mean relative error of "
-      "nine figures: the nodes, the edges, and seven that faithful samples are steered to. The "
-      "<i>unsteered_error</i> is that of four at which no sampler aims. "
-      "<i>overlap</i> is the share of edges that the original has too, where labels tell.</p>\n";
+  std::string body;
+  for (const Ensemble& ensemble : ensembles) {
+    body += fmt::format("<p><strong>{}</strong>: {}</p>\n", escaped(ensemble.name),
+                        escaped(verdict(ensemble)));
+  }
   body += html_table(summary_rows(ensembles));
+  body += fmt::format(
+      "<p>All figures are of the largest component. The <i>score</i> is the mean relative error of "
+      "{} figures, and faithful samples are steered to {} of those. No sampler aims at the figures "
+      "of <i>unsteered_error</i>. Those of <i>behaviour_error</i> tell how the network fails and "
+      "routes. After an error, ± gives the measuring error of the estimates in it. <i>overlap</i> "
+      "is "
+      "the share of edges that the original has too, where labels tell.</p>\n",
+      count_figures(Figure::scored), count_figures(Figure::scored | Figure::steered));
   const std::vector<Series> series = series_of(reference, ensembles);
   body += "<h2>Distributions, with each ensemble's samples pooled</h2>\n" + legend(series);
   for (const Panel& panel : panels_for(reference.directed())) body += draw_panel(panel, series);
-  body += "<h2>Figures: the mean ± the standard deviation between samples</h2>\n";
+  body +=
+      "<h2>Figures: the mean ± the standard deviation between samples</h2>\n"
+      "<p>A star marks the figures that the verdict names.</p>\n";
   for (const Rows& rows : figure_rows(ensembles)) body += html_table(rows);
   return html_page("Samples against " + title, body);
 }

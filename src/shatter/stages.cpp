@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "base/random.hpp"
-#include "graph/union_find.hpp"
+#include "graph/growing_components.hpp"
 
 namespace topoforge {
 
@@ -76,21 +76,17 @@ StageGraph Stages::graph(std::size_t count) const {
 
 std::size_t Stages::giant_leap() const {
   const auto nodes = static_cast<NodeId>(arcs_.size());
-  UnionFind sets(nodes);
-  Buffer<Count> sizes(nodes, 1);
-  Count giant = 1;
+  GrowingComponents components(nodes);
   Count largest_leap = 0;
   std::size_t stage = 0;
-  for (std::size_t index = 0; index < edges_.size() && giant + largest_leap < nodes; ++index) {
-    const NodeId first = sets.find(edges_[index].source);
-    const NodeId second = sets.find(edges_[index].target);
-    if (!sets.join(first, second)) continue;
-    const Count size = sizes[std::min(first, second)] = sizes[first] + sizes[second];
-    if (size > giant + largest_leap) {
-      largest_leap = size - giant;
+  for (std::size_t index = 0; index < edges_.size(); ++index) {
+    const Count giant = components.largest();
+    if (giant + largest_leap >= nodes) break;  // Too few nodes are left for a larger leap.
+    components.add(edges_[index]);
+    if (components.largest() > giant + largest_leap) {
+      largest_leap = components.largest() - giant;
       stage = index + 1;
     }
-    giant = std::max(giant, size);
   }
   return stage;
 }

@@ -123,7 +123,7 @@ TEST_CASE("each directory is one ensemble, and numbered samples have no overlap"
   const std::string compare =
       "graph-metrics --reference $DATA/karate.txt a b $DATA/karate.txt --format ";
   CHECK(shell.output_of(compare + "csv | cut -d, -f3,9") == "samples,overlap.mean\n3,\n2,\n1,1\n");
-  CHECK(contains(shell.output_of(compare + "table"), "not steered"));
+  CHECK(contains(shell.output_of(compare + "table"), "The 3 samples miss the original"));
 }
 
 TEST_CASE("a masked graph does not pass for its original, and both are drawn") {
@@ -168,10 +168,10 @@ TEST_CASE("a report is one page with a curve for each input in each panel") {
   }
   for (const char* part : {"<b>", "deep", "nan", "inf", "src=", "href="})
     CHECK(!contains(page, part));
-  // The original, given as a sample too, has the same six curves twice.
+  // The original, given as a sample too, has the same nine curves twice.
   CHECK(shell.output_of(R"(
     curves() { grep "^<polyline.*$1" r.html | grep -v '"4.0,5.0' | cut -d'"' -f4; }
-    cmp <(curves c4c4c4) <(curves d55e00); curves d55e00 | grep -c ,)") == "6\n");
+    cmp <(curves c4c4c4) <(curves d55e00); curves d55e00 | grep -c ,)") == "9\n");
 }
 
 TEST_CASE("the format follows --to or the suffix, and blocks follow the nodes") {

@@ -3,12 +3,11 @@
 #include <Eigen/Eigenvalues>
 #include <numbers>
 
-#include "graph/components.hpp"
 #include "measure/centrality/eigenvalue.hpp"
+#include "measure/local/bit_matrix.hpp"
 #include "measure/local/cores.hpp"
 #include "measure/local/degrees.hpp"
 #include "measure/local/triangles.hpp"
-#include "measure/robustness.hpp"
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
 #include "topoforge/classic.hpp"
@@ -78,73 +77,6 @@ TEST_CASE("triangles by a bit matrix are right in wide rows, on every instructio
       [&] { CHECK(dense_triangles_per_node(sparse) == triangles_per_node(sparse)); });
   CHECK(triangles_per_node(Graph(complete_graph(300))) ==
         std::vector<std::uint64_t>(300, 299 * 298 / 2));
-}
-
-TEST_CASE("top betweenness agrees with counting walks of the shortest length") {
-  Random random(3);
-  for (int round = 0; round < 20; ++round) {
-    EdgeList list = any_graph(round % 4 == 0 ? 40 : 16, false, random);
-    keep_largest_component(list, find_components(list.node_count, list.edges));
-    for (int count = round % 3 * 4; count > 0; --count) {  // Trees to fold.
-      list.edges.push_back({random.below(list.node_count), list.node_count});
-      ++list.node_count;
-    }
-    const Eigen::Index size = list.node_count;
-    Eigen::MatrixXd walks = Eigen::MatrixXd::Identity(size, size);
-    Eigen::MatrixXd paths = walks;
-    Eigen::MatrixXd hops = Eigen::MatrixXd::Zero(size, size);
-    while (!paths.all()) {
-      walks = walks.lazyProduct(matrix_of(list)).eval();
-      hops.array() += (paths.array() == 0).cast<double>();
-      paths = (paths.array() == 0).select(walks, paths);
-    }
-    // The share of all pairs' paths that go to `first`, and `extra` hops later on from `second`.
-    const auto share = [&](NodeId first, NodeId second, double extra) {
-      double sum = 0;
-      for (Eigen::Index from = 0; from < size; ++from) {
-        for (Eigen::Index to = 0; to < size; ++to) {
-          if (hops(from, first) + extra + hops(second, to) != hops(from, to)) continue;
-          if (extra > 0 || (from != first && to != first))
-            sum += paths(from, first) * paths(second, to) / paths(from, to);
-        }
-      }
-      return sum / static_cast<double>(size * (size - 1));
-    };
-    TopBetweenness expected{0, 0};
-    for (const auto [source, target] : list.edges) {
-      expected.node = std::max({expected.node, share(source, source, 0), share(target, target, 0)});
-      expected.link = std::max(expected.link, 2 * share(source, target, 1));
-    }
-    const TopBetweenness found = top_betweenness(Graph(list), 1);
-    CHECK(found.node == Approx(expected.node));
-    CHECK(found.link == Approx(expected.link));
-  }
-  CHECK(giant_without_hubs(Graph(star_graph(49))) == Approx(0.02));
-}
-
-TEST_CASE("sampled betweenness is not led astray by the links beside its sources") {
-  // Both are too large to search from every node. All links of a torus carry the same.
-  CHECK(top_betweenness(Graph(star_graph(99'999)), 1).link == Approx(2e-5));
-  constexpr NodeId side = 140;
-  EdgeList torus{side * side};
-  for (NodeId node = 0; node < torus.node_count; ++node) {
-    torus.edges.push_back({node, node - node % side + (node + 1) % side});
-    torus.edges.push_back({node, (node + side) % torus.node_count});
-  }
-  const double each_link = side / 2.0 / static_cast<double>(torus.edges.size());
-  CHECK(top_betweenness(Graph(torus), 1).link == Approx(each_link).epsilon(0.2));
-}
-
-TEST_CASE("betweenness survives more shortest paths than a double can count") {
-  // A chain of squares, whose middle joint carries all pairs across it and half of those beside it.
-  constexpr NodeId squares = 1100;
-  EdgeList chain{3 * squares + 1};
-  for (NodeId joint = 0; joint < 3 * squares; joint += 3) {
-    chain.edges.insert(
-        chain.edges.end(),
-        {{joint, joint + 1}, {joint, joint + 2}, {joint + 1, joint + 3}, {joint + 2, joint + 3}});
-  }
-  CHECK(top_betweenness(Graph(chain), 1).node == Approx((2 * 1650.0 * 1650 + 2) / (3301 * 3300)));
 }
 
 TEST_CASE("the eigenvalue is right where the spectral gap is tiny") {

@@ -13,7 +13,7 @@ TEST_CASE("the score is the mean of nine relative errors") {
   Ensemble stars("stars", reference);
   stars.add(reference.compare(read_text("b a\nb c\nb d\n")));
   // Path against star: assortativity, path length, closeness, neighbour degree and knn differ.
-  CHECK(stars.score() == Approx((1 + 0.1 + 0.12 + 3.0 / 7 + 1.0 / 7) / 9));
+  CHECK(stars.score().error == Approx((1 + 0.1 + 0.12 + 3.0 / 7 + 1.0 / 7) / 9));
   CHECK(stars.overlap.mean() == Approx(2.0 / 3));
   CHECK(stars.degree_distance.mean() == Approx(0.25));
 }

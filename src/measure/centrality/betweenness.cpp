@@ -1,98 +1,255 @@
+// Betweenness, and the figures that follow from it. A link in a hanging tree carries exactly the
+// pairs that it separates, so only the 2-core is searched, with each core node weighted by the size
+// of its tree. A node's betweenness then follows from that of its links.
+//
+// Where the core is too large, the sources are sampled by weight, evenly from all of its regions.
+// The figures pick out the busiest links, and noise makes those look busier than they are. So the
+// sample is kept in parts, and the jackknife, which leaves out one part at a time, measures both
+// that bias and the standard error.
+
+#include "measure/centrality/betweenness.hpp"
+
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
 
 #include "base/random.hpp"
-#include "graph/components.hpp"
-#include "graph/hanging_trees.hpp"
+#include "graph/colour_refinement.hpp"
 #include "measure/centrality/arc_loads.hpp"
-#include "measure/robustness.hpp"
+#include "topoforge/statistics.hpp"
 
 namespace topoforge {
 namespace {
 
-constexpr double exact_work = 6e8;
-constexpr std::size_t fewest_sources = 64;
+constexpr std::size_t part_count = 8;
 
-/// The highest load of two opposite arcs together.
-double top_link_load(const Adjacency& adjacency, std::span<const double> loads) {
-  struct Back {
-    NodeId from;
-    Count arc;
-  };
-  const auto back = group_by_key<Back>(
-      adjacency.size(), adjacency.size(), [&](std::size_t node, const auto& emit) {
-        for (Count arc = adjacency.starts[node]; arc < adjacency.starts[node + 1]; ++arc) {
-          if (adjacency.values[arc] < node)
-            emit(adjacency.values[arc], Back{static_cast<NodeId>(node), arc});
-        }
-      });
-  Buffer<Count> arc_to(adjacency.size());
-  double top = 0;
-  for (NodeId node = 0; node < adjacency.size(); ++node) {
-    for (Count arc = adjacency.starts[node]; arc < adjacency.starts[node + 1]; ++arc) {
-      arc_to[adjacency.values[arc]] = arc;
+/// The links of the core, followed by those of the trees.
+struct NumberedLinks {
+  explicit NumberedLinks(const CoreAndTrees& graph)
+      : links(links_of(graph.core)), link_of_arc(graph.core.values.size()) {
+    const Adjacency& core = graph.core;
+    const auto links_at =
+        group_by_key<Count>(links.size(), core.size(), [&](std::size_t link, const auto& emit) {
+          emit(links[link].source, static_cast<Count>(link));
+          emit(links[link].target, static_cast<Count>(link));
+        });
+    Buffer<Count> link_to(core.size());
+    for (NodeId node = 0; node < core.size(); ++node) {
+      for (const Count link : links_at[node])
+        link_to[links[link].source ^ links[link].target ^ node] = link;
+      for (Count arc = core.starts[node]; arc < core.starts[node + 1]; ++arc)
+        link_of_arc[arc] = link_to[core.values[arc]];
     }
-    for (const auto [from, arc] : back[node]) top = std::max(top, loads[arc] + loads[arc_to[from]]);
+    for (auto node = static_cast<NodeId>(core.size()); node < graph.nodes.size(); ++node)
+      links.push_back({graph.parent[node], node});
   }
-  return top;
+
+  Buffer<Edge> links;
+  Buffer<Count> link_of_arc;
+};
+
+/// Sums over ordered pairs of nodes.
+struct LinkTraffic {
+  Buffer<double> loads;
+  double log_paths = 0;
+
+  void add(const LinkTraffic& other, double weight) {
+    for (std::size_t link = 0; link < other.loads.size(); ++link)
+      loads[link] += weight * other.loads[link];
+    log_paths += weight * other.log_paths;
+  }
+};
+
+struct Sources {
+  /// Those that are searched for themselves alone.
+  std::vector<WeightedSource> certain;
+  /// Each part by itself is a sample of all the others. None if there are no others.
+  std::vector<std::vector<WeightedSource>> parts;
+};
+
+/// A breadth-first order from the largest hub, which keeps nodes with the same routes together.
+/// Ties go by the structure around a node and not by its number, so that the order of a file's
+/// lines hardly changes which sources are drawn.
+std::vector<NodeId> order_by_structure(const Adjacency& core, std::span<const Count> weights) {
+  constexpr int rounds = 4;
+  const Buffer<std::uint64_t> colours =
+      refine_colours(core, {weights.begin(), weights.end()}, rounds);
+  const auto rank = [&](NodeId node) { return std::pair(core.size_of(node), colours[node]); };
+  const NodeId hub =
+      std::ranges::max(Partition::singletons(static_cast<Count>(core.size())).block_of, {}, rank);
+  std::vector<NodeId> order{hub};
+  std::vector<bool> is_listed(core.size());
+  is_listed[hub] = true;
+  for (std::size_t head = 0; head < order.size();) {  // The order grows meanwhile.
+    const std::ptrdiff_t first_child = std::ssize(order);
+    for (const NodeId other : core[order[head++]]) {
+      if (!is_listed[other]) order.push_back(other);
+      is_listed[other] = true;
+    }
+    std::ranges::sort(order.begin() + first_child, order.end(), std::greater(),
+                      [&](NodeId node) { return std::pair(rank(node), node); });
+  }
+  return order;
 }
 
-/// Each core node with the weight of its tree, or else of those in it that are in a sample.
-std::vector<WeightedSource> choose_sources(const CoreAndTrees& folded, Seed seed) {
-  const std::size_t nodes = folded.nodes.size();
-  const auto affordable =
-      static_cast<std::size_t>(exact_work / static_cast<double>(1 + folded.core.values.size()));
-  std::vector<Count> is_chosen(nodes, 1);
-  if (affordable < folded.core.size()) {
-    std::fill(is_chosen.begin() + static_cast<std::ptrdiff_t>(
-                                      std::min(nodes, std::max(affordable / 4, fewest_sources))),
-              is_chosen.end(), 0);
-    Random(seed).shuffle(is_chosen);
+/// If searching from all core nodes is not affordable, a quarter of what is affordable are drawn.
+/// Nodes that weigh more than one draw stands for are taken for certain.
+Sources choose_sources(const Adjacency& core, std::span<const Count> weights, double work_limit,
+                       Seed seed) {
+  const std::size_t slowness = is_small_world(core) ? 1 : 2;
+  const double affordable = ratio(work_limit, slowness * (1 + core.values.size()));
+  const std::size_t one_batch_each = part_count * source_lanes / slowness;
+  const std::size_t draws =
+      one_batch_each *
+      std::max<std::size_t>(static_cast<std::size_t>(affordable / 4) / one_batch_each, 1);
+  const bool is_exact =
+      static_cast<double>(weights.size()) <= std::max(affordable, 2.0 * static_cast<double>(draws));
+  Sources sources;
+  if (is_exact) {
+    for (NodeId node = 0; node < weights.size(); ++node)
+      sources.certain.push_back({node, static_cast<double>(weights[node])});
+    return sources;
   }
-  const std::vector<Count> weights = folded.subtree_sums(std::move(is_chosen));
-  std::vector<WeightedSource> sources;
-  for (NodeId node = 0; node < folded.core.size(); ++node) {
-    if (weights[node] > 0) sources.push_back({node, weights[node]});
+
+  const double heavy = ratio(std::reduce(weights.begin(), weights.end()), draws);
+  std::vector<NodeId> by_weight;  // Each of the other nodes as often as it weighs.
+  for (const NodeId node : order_by_structure(core, weights)) {
+    if (weights[node] >= heavy) {
+      sources.certain.push_back({node, static_cast<double>(weights[node])});
+    } else {
+      by_weight.insert(by_weight.end(), weights[node], node);
+    }
+  }
+  sources.parts.resize(part_count);
+  Random random(seed);
+  for (std::size_t draw = 0; draw < draws; ++draw) {
+    const std::size_t place = (draw * by_weight.size() + random.below(by_weight.size())) / draws;
+    sources.parts[draw % part_count].push_back(
+        {by_weight[place], ratio(part_count * by_weight.size(), draws)});
   }
   return sources;
 }
 
-}  // namespace
+struct Figures {
+  double top_node;
+  double top_link_load;
+  double equal_cost_paths;
+};
 
-// Only paths between different trees need a search, and only in the core.
-TopBetweenness top_betweenness(const Graph& graph, Seed seed) {
-  if (graph.arc_count() == 0) return {};
-  std::vector<NodeId> places(graph.node_count());
-  const CoreAndTrees folded(graph.out(), breadth_first_order(graph).components[0], places);
-  const Adjacency& core = folded.core;
-  const std::vector<Count> sizes = folded.subtree_sums(std::vector<Count>(folded.nodes.size(), 1));
-  const auto all = static_cast<double>(sizes.size());
-  const auto square = [](double value) { return value * value; };
-
-  // A node parts the pairs that are not both below one child, nor both outside its subtree.
-  std::vector<double> through(sizes.size(), square(all - 1));
-  double top_link = 0;
-  for (std::size_t node = 0; node < sizes.size(); ++node) {
-    through[node] -= square(all - sizes[node]);
-    if (node < core.size()) continue;
-    through[folded.parent[node]] -= square(sizes[node]);
-    top_link = std::max(top_link, 2 * (all - sizes[node]) * sizes[node]);
+Figures figures_of(LinkTraffic traffic, std::span<const Edge> links, std::size_t node_count) {
+  const auto others = static_cast<double>(node_count - 1);
+  const double pairs = (others + 1) * others;
+  Buffer<double>& loads = traffic.loads;
+  // A path uses two of a node's links if it passes through, and one if it starts or ends there.
+  Buffer<double> through(node_count, -others);
+  for (std::size_t link = 0; link < links.size(); ++link) {
+    through[links[link].source] += loads[link] / 2;
+    through[links[link].target] += loads[link] / 2;
   }
+  const double total = std::reduce(loads.begin(), loads.end());
+  const auto busiest_end = loads.begin() + std::max<std::ptrdiff_t>(std::ssize(loads) / 100, 1);
+  std::ranges::nth_element(loads, busiest_end - 1, std::greater());
+  return {std::ranges::max(through) / pairs, std::reduce(loads.begin(), busiest_end) / total,
+          std::exp(traffic.log_paths / pairs)};
+}
 
-  const std::vector<WeightedSource> sources = choose_sources(folded, seed);
-  const Buffer<double> loads = arc_loads(core, sources, sizes);
-  double chosen = 0;
-  for (const WeightedSource source : sources) chosen += source.weight;
-  const double scale = all / chosen;
-  // A path takes two of a node's links if it passes through, and one if it ends in the node's tree.
-  for (NodeId node = 0; node < core.size(); ++node) {
-    through[node] -= sizes[node] * (all - sizes[node]);
-    for (Count arc = core.starts[node]; arc < core.starts[node + 1]; ++arc) {
-      through[node] += scale * loads[arc] / 2;
-      through[core.values[arc]] += scale * loads[arc] / 2;
+/// `left_out` are the values without each part, if there are any. The bias that they show is taken
+/// off. Against exact values, up to a quarter of it remained, and so that counts toward the error.
+Estimate jackknife(double whole, const Moments& left_out) {
+  if (left_out.count() == 0) return {whole};
+  const auto others = static_cast<double>(left_out.count() - 1);
+  const double bias = others * (left_out.mean() - whole);
+  return {whole - bias, std::hypot(others * left_out.standard_error(), bias / 4)};
+}
+
+/// The highest load of a link. One sampled source behind a bottleneck can make that look like the
+/// busiest link of all, so on each link the highest part is cut down to the second highest.
+Estimate highest_load(std::span<const double> certain, std::span<const LinkTraffic> parts) {
+  double whole = std::ranges::max(certain);
+  if (parts.empty()) return {whole};
+  std::array<double, part_count> without_part{};
+  without_part.fill(whole);
+  for (std::size_t link = 0; link < parts.front().loads.size(); ++link) {
+    double highest = 0;
+    double second = 0;
+    double sum = 0;
+    for (const LinkTraffic& part : parts) {
+      second = std::max(second, std::min(highest, part.loads[link]));
+      highest = std::max(highest, part.loads[link]);
+      sum += part.loads[link];
+    }
+    sum -= highest - second;
+    whole = std::max(whole, certain[link] + sum / part_count);
+    for (std::size_t part = 0; part < part_count; ++part) {
+      const double others = sum - std::min(parts[part].loads[link], second);
+      without_part[part] = std::max(without_part[part], certain[link] + others / (part_count - 1));
     }
   }
-  top_link = std::max(top_link, scale * top_link_load(core, loads));
-  return {std::ranges::max(through) / (all * (all - 1)), top_link / (all * (all - 1))};
+  Moments left_out;
+  for (const double load : without_part) left_out.add(load);
+  return jackknife(whole, left_out);
+}
+
+}  // namespace
+
+Betweenness measure_betweenness(const CoreAndTrees& graph, Seed seed, double work_limit) {
+  const std::size_t nodes = graph.nodes.size();
+  if (nodes < 2) return {};
+  const std::vector<Count> sizes = graph.subtree_sums(std::vector<Count>(nodes, 1));
+  const NumberedLinks numbered(graph);
+  const Buffer<Edge>& links = numbered.links;
+  const std::size_t core_links = numbered.link_of_arc.size() / 2;
+
+  const Sources sources =
+      choose_sources(graph.core, std::span(sizes).first(graph.core.size()), work_limit, seed);
+  std::vector<LinkTraffic> parts(sources.parts.size() + 1);
+  parallel_for(parts.size(), [&](std::size_t part) {
+    const auto [arc_loads, log_paths] = route_traffic(
+        graph.core, part < sources.parts.size() ? sources.parts[part] : sources.certain, sizes);
+    parts[part] = {Buffer<double>(core_links, 0), log_paths};
+    for (std::size_t arc = 0; arc < arc_loads.size(); ++arc)
+      parts[part].loads[numbered.link_of_arc[arc]] += arc_loads[arc];
+  });
+  LinkTraffic traffic = std::move(parts.back());
+  parts.pop_back();
+  // The pairs that need no search: those across a tree's link, and those of adjacent core nodes.
+  traffic.loads.resize(links.size(), 0);
+  for (std::size_t link = 0; link < links.size(); ++link) {
+    const double beyond = sizes[links[link].target];
+    const double before =
+        link < core_links ? sizes[links[link].source] : static_cast<double>(nodes) - beyond;
+    traffic.loads[link] += 2 * before * beyond;
+  }
+
+  const Estimate top_load = highest_load(traffic.loads, parts);
+  LinkTraffic sampled{Buffer<double>(parts.empty() ? 0 : core_links, 0)};
+  for (const LinkTraffic& part : parts) sampled.add(part, 1);
+  std::vector<Figures> without_part(parts.size());
+  parallel_for(parts.size(), [&](std::size_t part) {
+    LinkTraffic others = traffic;
+    others.add(sampled, 1.0 / (part_count - 1));
+    others.add(parts[part], -1.0 / (part_count - 1));
+    without_part[part] = figures_of(std::move(others), links, nodes);
+  });
+  traffic.add(sampled, 1.0 / part_count);
+  const Figures whole = figures_of(traffic, links, nodes);
+  const auto estimate = [&](double Figures::*figure) {
+    Moments left_out;
+    for (const Figures& figures : without_part) left_out.add(figures.*figure);
+    return jackknife(whole.*figure, left_out);
+  };
+
+  const auto pairs = static_cast<double>(nodes * (nodes - 1));
+  Betweenness found{.top_node = estimate(&Figures::top_node),
+                    .top_link = {top_load.value / pairs, top_load.standard_error / pairs},
+                    .top_link_load = estimate(&Figures::top_link_load),
+                    .equal_cost_paths = estimate(&Figures::equal_cost_paths),
+                    .links = links,
+                    .of_link = std::move(traffic.loads)};
+  for (Edge& link : found.links) link = {graph.nodes[link.source], graph.nodes[link.target]};
+  for (double& load : found.of_link) load /= pairs;
+  return found;
 }
 
 }  // namespace topoforge

@@ -61,7 +61,9 @@ void Balls::mark(NodeId node, std::size_t byte, std::uint8_t value) {
   frontier_[frontier_size_++] = node;
 }
 
-void Balls::grow(Reach& reach, std::span<const double> weights, double multiplicity) {
+template <class AfterRound>
+void Balls::grow_rounds(Reach& reach, std::span<const double> weights, double multiplicity,
+                        const AfterRound& after_round) {
   const BallRows rows{&graph_,          now_.data(),    next_.data(),
                       full_row_.data(), listed_.data(), multiplicity};
   RoundTotals totals;
@@ -79,8 +81,40 @@ void Balls::grow(Reach& reach, std::span<const double> weights, double multiplic
     }
     if (frontier_size_ == 0) break;
     reach.add_pairs(radius, totals.pairs);
+    after_round(static_cast<Count>(radius), std::span(frontier_).first(frontier_size_));
   }
   is_clear_ = false;
+}
+
+void Balls::grow(Reach& reach, std::span<const double> weights, double multiplicity) {
+  grow_rounds(reach, weights, multiplicity,
+              [](Count /*radius*/, std::span<const NodeId> /*grown*/) {});
+}
+
+std::vector<Count> Balls::grow_to_farthest(std::span<Count> farthest) {
+  const std::size_t width = row_bytes(sketch_);
+  std::vector<Count> of_lane(lanes());
+  Buffer<std::uint8_t> before = now_;
+  Reach unused(graph_.node_count());
+  grow_rounds(unused, {}, 1, [&](Count radius, std::span<const NodeId> grown) {
+    std::array<std::uint64_t, widest_row / 8> arrived{};
+    for (const NodeId node : grown) {
+      farthest[node] = std::max(farthest[node], radius);
+      for (std::size_t byte = 0; byte < width; byte += 8) {
+        std::uint64_t old_bits = 0;
+        std::uint64_t new_bits = 0;
+        std::memcpy(&old_bits, &before[node * width + byte], 8);
+        std::memcpy(&new_bits, &now_[node * width + byte], 8);
+        std::memcpy(&before[node * width + byte], &new_bits, 8);
+        arrived[byte / 8] |= old_bits ^ new_bits;
+      }
+    }
+    const auto bytes = std::bit_cast<std::array<std::uint8_t, widest_row>>(arrived);
+    for (std::size_t lane = 0; lane < of_lane.size(); ++lane) {
+      if ((bytes[lane / 8] >> lane % 8 & 1) != 0) of_lane[lane] = radius;
+    }
+  });
+  return of_lane;
 }
 
 RoundTotals Balls::pull_round(const BallRows& rows, double radius, std::span<const double> weights,

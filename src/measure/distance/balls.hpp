@@ -41,7 +41,18 @@ class Balls {
   /// counts as `multiplicity` nodes.
   void grow(Reach& reach, std::span<const double> weights = {}, double multiplicity = 1);
 
+  /// Grows balls of bits in the same way, but finds greatest distances. Raises each node's entry of
+  /// `farthest` to the distance of its farthest marked node, and returns for each lane the distance
+  /// of the farthest node that reaches it.
+  std::vector<Count> grow_to_farthest(std::span<Count> farthest);
+
+  [[nodiscard]] std::size_t lanes() const { return lanes_of(sketch_); }
+
  private:
+  /// Calls `after_round(radius, nodes that grew)`.
+  template <class AfterRound>
+  void grow_rounds(Reach& reach, std::span<const double> weights, double multiplicity,
+                   const AfterRound& after_round);
   void mark(NodeId node, std::size_t byte, std::uint8_t value);
   RoundTotals pull_round(const BallRows& rows, double radius, std::span<const double> weights,
                          Reach& reach);

@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "base/sort.hpp"
+#include "measure/local/bit_matrix.hpp"
 #include "topoforge/statistics.hpp"
 
 namespace topoforge {

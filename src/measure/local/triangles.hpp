@@ -11,9 +11,6 @@ namespace topoforge {
 /// found once, from its node of lowest degree (Schank and Wagner 2005).
 std::vector<std::uint64_t> triangles_per_node(const Graph& graph);
 
-/// The same by a bit matrix, in O(n m / 512). triangles_per_node() turns to it where that is less.
-std::vector<std::uint64_t> dense_triangles_per_node(const Graph& graph);
-
 struct Clustering {
   std::uint64_t triangles = 0;
   /// The mean of the local coefficients, in which a node of degree below 2 counts as 0.

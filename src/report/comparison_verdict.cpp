@@ -1,0 +1,70 @@
+#include "report/comparison_verdict.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "report/record.hpp"
+
+namespace topoforge {
+namespace {
+
+/// Steered figures vary so little that even a harmless miss is an outlier. Those below this are
+/// named last, without their sizes.
+constexpr double slight_miss = 0.01;
+
+/// "a", "a and b", "a, b and c".
+std::string listed(std::span<const std::string> items) {
+  if (items.size() == 1) return items.front();
+  return fmt::format("{} and {}", fmt::join(items.first(items.size() - 1), ", "), items.back());
+}
+
+/// Empty if there are no outliers.
+std::string list_outliers(const Ensemble& ensemble) {
+  std::vector<ComparedFigure> outliers;
+  std::ranges::copy_if(ensemble.figures, std::back_inserter(outliers), &ComparedFigure::is_outlier);
+  std::ranges::stable_sort(outliers, std::greater(), [](const ComparedFigure& compared) {
+    return std::isnan(compared.error()) ? INFINITY : compared.error();
+  });
+  std::vector<std::string> large;
+  std::vector<std::string> slight;
+  for (const ComparedFigure& compared : outliers) {
+    const std::string_view name = compared.figure->name;
+    if (std::isnan(compared.error())) {
+      large.push_back(fmt::format("{} ({} against {})", name, short_number(compared.samples.mean()),
+                                  short_number(compared.original.value)));
+    } else if (compared.error() >= slight_miss) {
+      large.push_back(fmt::format("{} ({:+.{}f}%)", name, 100 * compared.signed_error(),
+                                  compared.error() < 0.1 ? 1 : 0));
+    } else {
+      slight.emplace_back(name);
+    }
+  }
+  const std::string by_much = large.empty() ? "" : "on " + listed(large);
+  if (slight.empty()) return by_much;
+  return by_much + (large.empty() ? "only" : ", and") + " by under 1% on " + listed(slight);
+}
+
+}  // namespace
+
+std::string verdict(const Ensemble& ensemble) {
+  const std::string outliers = list_outliers(ensemble);
+  if (ensemble.samples == 1) {
+    return outliers.empty()
+               ? "The sample equals the original, within measuring error, on every figure."
+               : "The sample differs from the original, beyond measuring error, " + outliers +
+                     "; it takes more samples to tell which of that is chance.";
+  }
+  if (outliers.empty()) {
+    return fmt::format(
+        "The original lies within the spread of the {} samples, or within measuring error, on "
+        "every figure.",
+        ensemble.samples);
+  }
+  return fmt::format(
+      "The {} samples miss the original, by more than their spread and measuring error, {}.",
+      ensemble.samples, outliers);
+}
+
+}  // namespace topoforge
