@@ -15,11 +15,10 @@ constexpr const char* examples = R"(  shatter --runs 10 --plot shatter.svg as.tx
   shatter --report points.html --format csv datasets/
 )";
 
-TitledShattering shatter_reference(const std::string& path, const ReadOptions& reading,
+TitledShattering shatter_reference(const std::string& path, const EdgeList& graph,
                                    ShatterOptions options) {
-  const EdgeList graph = load_graph(path, reading).graph;
-  options.seed =
-      derive_seed(options.seed, no_node);  // The permutation test needs independent runs.
+  // The permutation test needs runs that are independent of the other graphs'.
+  options.seed = derive_seed(options.seed, no_node);
   options.progress = progress_line("shattering the reference");
   return {file_title(path), naming_file(input_name(path), [&] { return shatter(graph, options); })};
 }
@@ -37,8 +36,8 @@ int main(int argc, char** argv) {
   std::string report_path;
   Batch batch(tool);
   tool.section("Options");
-  tool.number("--runs", "Random orders of the edges to average over (default 10)", options.runs, 1,
-              100'000);
+  tool.number("--runs", "Random orders of the edges (default 10, and up to 100 with --reference)",
+              options.runs, 1, 100'000);
   tool.choice("--start", "Begin at 1/eigenvalue of the edges (default), or at 0.5% of them",
               options.start, shatter_start_names);
   tool.choice("--distances", "Default: auto, which is exact for small graphs, else sampled",
@@ -60,8 +59,11 @@ int main(int argc, char** argv) {
     const auto plot = tool.open_output(plot_path);
     const auto report = tool.open_output(report_path);
     std::optional<TitledShattering> reference;
-    if (!reference_path.empty())
-      reference = shatter_reference(reference_path, batch.read_options, options);
+    if (!reference_path.empty()) {
+      const EdgeList graph = load_graph(reference_path, batch.read_options).graph;
+      if (!tool.was_given("--runs")) options.runs = runs_to_compare(graph.edges.size());
+      reference = shatter_reference(reference_path, graph, options);
+    }
 
     std::vector<TitledShattering> drawn;
     const int status =

@@ -128,6 +128,10 @@ struct ShatterComparison {
   std::vector<Difference> differences;
 };
 
+/// How many runs of each graph a comparison should have, by the reference's edges: 100, and down to
+/// 25 where runs are slow.
+std::size_t runs_to_compare(std::size_t edges);
+
 /// A permutation test of the runs at their highest stages, on the largest standardised difference
 /// (Westfall and Young's max-T). The two results must come from different seeds.
 ShatterComparison compare_shattering(const ShatterResult& result, const ShatterResult& reference,

@@ -31,6 +31,12 @@ struct Column {
 
 }  // namespace
 
+// Of 20 samples of a backbone that all shatter differently, 10 runs showed it for 6, 25 for 18, 50
+// for 19 and 100 for all.
+std::size_t runs_to_compare(std::size_t edges) {
+  return std::clamp<std::size_t>(10'000'000 / std::max<std::size_t>(edges, 1), 25, 100);
+}
+
 ShatterComparison compare_shattering(const ShatterResult& result, const ShatterResult& reference,
                                      Seed seed) {
   ShatterComparison comparison;

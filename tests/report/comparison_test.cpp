@@ -2,6 +2,7 @@
 #include "report/comparison_verdict.hpp"
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
+#include "support/shell.hpp"
 
 namespace topoforge::test {
 namespace {
@@ -23,6 +24,26 @@ TEST_CASE("seven figures are steered, nine scored, and nine tell behaviour") {
   CHECK(count([](const Figure& figure) { return figure.group == FigureGroup::behaviour; }) == 9);
   for (const Figure& figure : figure_table())
     CHECK(!(figure.is(Figure::steered) && figure.group == FigureGroup::unsteered));
+}
+
+TEST_CASE("--metrics takes each figure by its name, and groups by theirs") {
+  const Shell shell;
+  const auto columns = [&](std::string_view names) {
+    return shell.output_of("graph-metrics --format csv $DATA/karate.txt --metrics " +
+                           std::string(names) +
+                           " | sed -n 1p | tr , '\\n' | sed -n 's/^largest_component.//p' | xargs");
+  };
+  std::string all;
+  for (const Figure& figure : figure_table()) {
+    const std::string name(figure.name);
+    CHECK(contains(columns(name), name));
+    all += (all.empty() ? "" : " ") + name;
+  }
+  CHECK(columns("all") == all + "\n");
+  CHECK(columns("size,components") == "nodes edges\n");
+  CHECK(columns("behaviour,knn") ==
+        "nodes edges knn bridges cut_nodes links_to_halve hubs_to_halve detour equal_cost_paths "
+        "top_link_load eccentricity squares\n");
 }
 
 TEST_CASE("an outlier lies beyond both the samples' spread and the measuring error") {

@@ -4,6 +4,7 @@
 #include "shatter/stages.hpp"
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
+#include "support/shell.hpp"
 #include "topoforge/classic.hpp"
 #include "topoforge/statistics.hpp"
 
@@ -158,6 +159,14 @@ TEST_CASE("the permutation test is calibrated, and rejects another graph") {
   CHECK(rejections <= 10);
   CHECK(p_values.mean() == Approx(0.5).margin(0.1));
   CHECK(p_value(square_grid(8)) < 0.01);
+}
+
+TEST_CASE("a comparison takes enough runs by default, unless it is told how many") {
+  const std::string compare = "shatter --format csv --reference $DATA/karate.txt $DATA/karate.txt";
+  const Shell shell;
+  CHECK(shell.output_of(compare + " | cut -d, -f6") == "runs\n100\n");
+  CHECK(shell.output_of(compare + " --runs 7 | cut -d, -f6") == "runs\n7\n");
+  CHECK(runs_to_compare(10'000'000) == 25);
 }
 
 TEST_CASE("paths and stars have no shattering point") {
