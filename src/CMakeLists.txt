@@ -1,4 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+# The inner loops of path searches are a few instructions long, and take up to half as long again if
+# they happen to straddle a cache line.
+set_source_files_properties(measure/distance/ball_kernels.cpp PROPERTIES
+                            COMPILE_OPTIONS -falign-loops=64)
 add_library(topoforge STATIC ${sources})
 add_library(topoforge::topoforge ALIAS topoforge)
 target_compile_features(topoforge PUBLIC cxx_std_20)

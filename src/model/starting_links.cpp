@@ -41,7 +41,7 @@ void add_starting_links(Structure& structure, const EdgeList& simple, const Comp
   const std::vector<PartCounts> parts = split_into_parts(structure);
   std::vector<const PartCounts*> hard(parts.size());
   parallel_for(parts.size(), [&](std::size_t index) {
-    if (!first_realisation(parts[index])) hard[index] = &parts[index];
+    if (!can_realise_from_counts(parts[index])) hard[index] = &parts[index];
   });
   std::erase(hard, nullptr);
   if (hard.empty()) return;

@@ -2,8 +2,10 @@
 //
 // A link outside a spanning forest lies on a cycle, so taking it away splits nothing. Swapping it
 // with any link of another component therefore joins the two (Taylor 1981). The two ends must be of
-// one class. Where no class has both kinds, links on cycles are swapped within their component,
-// which can split nothing either, and carries the cycles to other classes.
+// one class. If the cycles are stuck in classes that no other component has, the same is done
+// within the subgraph of those classes: joining two of its pieces reroutes a cycle through the rest
+// of the graph. Swapping links on cycles at random does so more slowly, but works where that does
+// not.
 //
 // Likewise, swapping the targets of two arcs that lie in different strongly connected components
 // merges those. That need not hold for two-way links, so a round of such swaps is taken back if it
@@ -38,14 +40,20 @@ void visit_scattered(std::size_t count, Random& random, const Visit& visit) {
 /// A random spanning forest, and the swaps that it shows to be safe.
 class SpanningForest {
  public:
+  /// Spans no link yet.
   SpanningForest(EdgeSwapper& swapper, Random& random)
       : swapper_(swapper),
         random_(random),
         sets_(swapper.graph().node_count),
         is_spare_(swapper.graph().edges.size()),
-        components_(swapper.graph().node_count) {
-    visit_scattered(is_spare_.size(), random, [&](std::size_t index) {
-      const auto [source, target] = swapper.graph().edges[index];
+        components_(swapper.graph().node_count) {}
+
+  /// Adds the links for which `is_wanted(index)` holds, in a random order.
+  template <class IsWanted>
+  void span(const IsWanted& is_wanted) {
+    visit_scattered(is_spare_.size(), random_, [&](std::size_t index) {
+      if (!is_wanted(static_cast<Count>(index))) return true;
+      const auto [source, target] = swapper_.graph().edges[index];
       const bool joins = sets_.join(source, target);
       is_spare_[index] = !joins;
       components_ -= joins ? 1 : 0;
@@ -55,30 +63,20 @@ class SpanningForest {
 
   [[nodiscard]] std::size_t components() const { return components_; }
 
-  /// Swaps the spare links among these ends, which are of one class, with other components' links.
-  void join_components(std::span<const End> ends) {
-    spares_.clear();
-    visit_scattered(ends.size(), random_, [&](std::size_t index) {
-      if (is_spare_[ends[index] / 2]) spares_.push_back(ends[index]);
-      return spares_.size() < 2 * components_;
-    });
-    visit_scattered(ends.size(), random_, [&](std::size_t index) {
-      while (!spares_.empty() && !is_spare_[spares_.back() / 2]) spares_.pop_back();
-      if (spares_.empty() || components_ == 1) return false;
-      const End spare = spares_.back();
-      const End other = ends[index];
-      if (!swapper_.keeps_levels(spare, other) ||
-          !sets_.join(swapper_.node_at(spare), swapper_.node_at(other))) {
-        return true;
-      }
-      swapper_.swap(spare, other);
-      is_spare_[spare / 2] = is_spare_[other / 2] = false;
-      --components_;
-      return true;
+  [[nodiscard]] bool is_spare(Count link) const { return is_spare_[link]; }
+
+  /// Makes up to `most` joins, by swaps in the classes for which `is_wanted(index)` holds. A spare
+  /// link's partner need not have been added yet.
+  template <class IsWanted>
+  void join_components(std::size_t most, const IsWanted& is_wanted) {
+    const std::size_t goal = components_ - std::min(most, components_ - 1);
+    visit_scattered(swapper_.ends_by_class().size(), random_, [&](std::size_t index) {
+      if (is_wanted(index)) join_within_class(swapper_.ends_by_class()[index], goal);
+      return components_ > goal;
     });
   }
 
-  /// Swaps up to `count` spare links with random others. It makes no new component.
+  /// Swaps up to `count` spare links with random others, which seldom splits a component.
   void move_cycles(std::size_t count) {
     constexpr int most_tries = 4;
     visit_scattered(is_spare_.size(), random_, [&](std::size_t edge) {
@@ -95,6 +93,31 @@ class SpanningForest {
   }
 
  private:
+  /// Swaps the spare links among these ends, which are of one class, with other components' links.
+  void join_within_class(std::span<const End> ends, std::size_t goal) {
+    spares_.clear();
+    visit_scattered(ends.size(), random_, [&](std::size_t index) {
+      if (is_spare_[ends[index] / 2]) spares_.push_back(ends[index]);
+      return spares_.size() < 2 * (components_ - goal + 1);
+    });
+    visit_scattered(ends.size(), random_, [&](std::size_t index) {
+      while (!spares_.empty() && !is_spare_[spares_.back() / 2]) spares_.pop_back();
+      if (spares_.empty() || components_ == goal) return false;
+      const End spare = spares_.back();
+      const End other = ends[index];
+      const Edge bridge{swapper_.node_at(spare), swapper_.node_at(other)};
+      if (sets_.find(bridge.source) == sets_.find(bridge.target) ||
+          !swapper_.allows(spare, other)) {
+        return true;
+      }
+      sets_.join(bridge.source, bridge.target);
+      swapper_.swap(spare, other);
+      is_spare_[spare / 2] = is_spare_[other / 2] = false;
+      --components_;
+      return true;
+    });
+  }
+
   EdgeSwapper& swapper_;
   Random& random_;
   UnionFind sets_;
@@ -104,21 +127,78 @@ class SpanningForest {
   std::vector<End> spares_;
 };
 
+/// The classes of the spare links that rounds have left over. They grow as in a breadth-first
+/// search for an augmenting path, until they reach a class that another component has.
+class StuckClasses {
+ public:
+  explicit StuckClasses(const EdgeSwapper& swapper)
+      : swapper_(swapper), step_of_(swapper.ends_by_class().size(), never) {}
+
+  /// Adds the classes of the forest's spare links. Once no more turn up, it starts over and returns
+  /// false.
+  bool grow(const SpanningForest& forest) {
+    ++step_;
+    for (End end = 0; end < swapper_.end_count(); ++end) {
+      if (!forest.is_spare(end / 2)) continue;
+      Count& step = step_of_[swapper_.class_of(end)];
+      step = std::min(step, step_);
+    }
+    // Each idle step draws other spare links from the same cycles.
+    constexpr Count most_idle_steps = 3;
+    const auto is_recent = [&](Count step) {
+      return step != never && step + most_idle_steps >= step_;
+    };
+    if (std::ranges::any_of(step_of_, is_recent)) return true;
+    std::ranges::fill(step_of_, never);
+    step_ = 0;
+    return false;
+  }
+
+  /// Spans all links, and on the way joins the pieces of the subgraph of the stuck classes. A
+  /// cycle's spare link is the one added last, so links with a class that has not been tried come
+  /// late.
+  void span(SpanningForest& forest, std::size_t most_joins) const {
+    if (step_ == 0) return forest.span([](Count /*link*/) { return true; });
+    const auto stage_of = [&](Count link) {
+      const Count first = step_of_[swapper_.class_of(2 * link)];
+      const Count second = step_of_[swapper_.class_of(2 * link + 1)];
+      if (std::max(first, second) < step_) return 0;
+      if (std::max(first, second) == step_) return 1;
+      return std::min(first, second) <= step_ ? 2 : 3;
+    };
+    for (const int stage : {0, 1, 2, 3}) {
+      forest.span([&](Count link) { return stage_of(link) == stage; });
+      if (stage == 3) break;
+      forest.join_components(most_joins,
+                             [&](std::size_t index) { return step_of_[index] <= step_; });
+    }
+  }
+
+ private:
+  static constexpr Count never = no_node;
+
+  const EdgeSwapper& swapper_;
+  /// The step in which each class was added.
+  std::vector<Count> step_of_;
+  Count step_ = 0;
+};
+
 bool connect_weakly(EdgeSwapper& swapper, Random& random, std::size_t rounds) {
   const EdgeList& graph = swapper.graph();
   if (graph.edges.size() + 1 < graph.node_count) return false;
-  if (find_components(graph.node_count, graph.edges).count() <= 1) return true;
-  // Few cycles are moved at first, since the graph may have been steered.
+  std::size_t components = find_components(graph.node_count, graph.edges).count();
+  if (components <= 1) return true;
+  // Few links are swapped at first, since the graph may have been steered.
   std::size_t cycles_to_move = 16;
+  StuckClasses stuck(swapper);
   for (std::size_t round = 0; round < rounds; ++round) {
     SpanningForest forest(swapper, random);
+    stuck.span(forest, 4 * components);
     const std::size_t before = forest.components();
-    visit_scattered(swapper.ends_by_class().size(), random, [&](std::size_t index) {
-      forest.join_components(swapper.ends_by_class()[index]);
-      return forest.components() > 1;
-    });
-    if (forest.components() == 1) return true;
-    if (forest.components() < before) continue;
+    forest.join_components(before, [](std::size_t /*index*/) { return true; });
+    components = forest.components();
+    if (components == 1) return true;
+    if (stuck.grow(forest) || components < before) continue;
     forest.move_cycles(cycles_to_move);
     cycles_to_move = std::min(2 * cycles_to_move, graph.edges.size());
   }

@@ -58,21 +58,19 @@ void EdgeSwapper::restore(std::span<const Edge> earlier) {
 }
 
 bool EdgeSwapper::swap_unless_worse(End first, End second, Random& random) {
-  const std::array swapped{with_node(first, node_at(second)), with_node(second, node_at(first))};
-  std::int64_t change = 0;
+  const Edge new_first = with_node(first, node_at(second));
+  const Edge new_second = with_node(second, node_at(first));
+  const auto key_of = [&](Edge edge) { return canonical(edge, graph_.directed); };
+  std::int64_t change = key_of(new_first) == key_of(new_second) ? 1 : 0;
+  for (const Edge edge : {new_first, new_second}) change += descent(edge) + (is_new(edge) ? 0 : 1);
   for (const End end : {first, second}) {
     const Edge edge = edges_[end / 2];
-    present_.erase(edge);
-    change -= descent(edge) + (is_new(edge) ? 0 : 1);
-  }
-  edges_[first / 2] = swapped[0];
-  edges_[second / 2] = swapped[1];
-  for (const Edge edge : swapped) {
-    change += descent(edge) + (!present_.insert(edge) || edge.source == edge.target ? 1 : 0);
+    change -= descent(edge) + (edge.source == edge.target || present_.is_repeated(edge) ? 1 : 0);
   }
   const int most_added = random.below(256 + 16 * edges_.size()) == 0 ? 1 : 0;
-  if (change > most_added) swap(first, second);
-  return change <= most_added;
+  if (change > most_added) return false;
+  swap(first, second);
+  return true;
 }
 
 bool EdgeSwapper::is_defect(Count edge) const {
@@ -106,12 +104,15 @@ void EdgeSwapper::try_to_repair(std::span<const Count> defects, double indirect_
     if (!is_defect(edge)) continue;
     const End first = firsts[index];
     const End second = seconds[index];
-    if (first / 2 != second / 2 && swap_unless_worse(first, second, random)) {
+    const bool changes_graph = first / 2 != second / 2 && node_at(first) != node_at(second) &&
+                               node_at(first ^ 1) != node_at(second ^ 1);
+    if (changes_graph && swap_unless_worse(first, second, random)) {
       for (const End end : {first, second}) {
         if (end / 2 != edge && is_defect(end / 2)) left.push_back(end / 2);
       }
+      if (!is_defect(edge)) continue;
     }
-    if (is_defect(edge)) left.push_back(edge);
+    left.push_back(edge);
   }
 }
 

@@ -61,12 +61,9 @@ class EdgeSwapper {
 
   /// Whether a swap of two ends of one class would make no defect.
   [[nodiscard]] bool allows(End first, End second) const {
-    return keeps_levels(first, second) && is_new(with_node(first, node_at(second))) &&
-           is_new(with_node(second, node_at(first)));
-  }
-  [[nodiscard]] bool keeps_levels(End first, End second) const {
-    return rules_.level_of.empty() || (descent(with_node(first, node_at(second))) == 0 &&
-                                       descent(with_node(second, node_at(first))) == 0);
+    const Edge new_first = with_node(first, node_at(second));
+    const Edge new_second = with_node(second, node_at(first));
+    return descent(new_first) + descent(new_second) == 0 && is_new(new_first) && is_new(new_second);
   }
   /// The ends must be of different edges.
   void swap(End first, End second);

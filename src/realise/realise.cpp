@@ -14,6 +14,7 @@
 #include <tsl/robin_map.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "realise/connect.hpp"
 #include "realise/greedy.hpp"
@@ -27,20 +28,23 @@ struct RealisationTuning {
   /// Small graphs get more effort for each link, up to the second figure in all.
   std::size_t repairs_per_link = 2;
   std::size_t extra_repairs_per_link = 100;
-  std::size_t most_extra_repairs = 30'000;
-  std::size_t connecting_rounds = 40;
+  std::size_t most_extra_repairs = 120'000;
+  std::size_t connecting_rounds = 100;
   /// The patience of the greedy construction, and how often it may start again.
-  std::size_t construction_patience = 16;
+  std::size_t construction_patience = 8;
   Seed constructions = 3;
   /// For models of format version 1, which fitting has not checked.
-  std::size_t last_patience = 1000;
+  std::size_t last_patience = 300;
 
-  std::size_t swaps_per_link = 10;
+  std::size_t swaps_per_link = 8;
   std::size_t most_randomising_rounds = 60;
   /// A graph that allows fewer than one in so many swaps has its links reoriented too.
   std::size_t frozen_odds = 4;
 };
 constexpr RealisationTuning tuning;
+
+/// The seed of the matching that fitting tries, and that sampling can therefore fall back on.
+constexpr Seed checked_seed = 0;
 
 /// Makes the links a realisation, or else says what stands in the way.
 Faults complete(Links& links, Seed seed, std::size_t patience) {
@@ -55,11 +59,19 @@ std::optional<Links> by_matching(const PartCounts& part, Seed seed) {
   return links;
 }
 
+std::optional<Links> by_construction(const PartCounts& part) {
+  for (Seed seed = 0; seed < tuning.constructions; ++seed) {
+    Links links = construct_greedily(part, seed);
+    if (!complete(links, seed, tuning.construction_patience).any()) return links;
+  }
+  return std::nullopt;
+}
+
 Links by_long_search(const PartCounts& part, Seed seed) {
   Links links = match_ends(part, derive_seed(seed, 0));
   // The work is bounded in all, so that a large model that has no graph is refused in good time.
   const std::size_t patience = std::clamp<std::size_t>(
-      20'000'000 / (part.link_count() + 1), tuning.construction_patience, tuning.last_patience);
+      2'000'000 / (part.link_count() + 1), tuning.construction_patience, tuning.last_patience);
   const Faults faults = complete(links, derive_seed(seed, 1), patience);
   if (!faults.any()) return links;
   throw DataError(std::string("found no ") + (faults.defects.empty() ? "connected" : "simple") +
@@ -124,13 +136,8 @@ Faults repair_and_connect(const Links& links, EdgeSwapper& swapper, Random& rand
   return faults;
 }
 
-std::optional<Links> first_realisation(const PartCounts& part) {
-  if (std::optional<Links> links = by_matching(part, 0)) return links;
-  for (Seed seed = 0; seed < tuning.constructions; ++seed) {
-    Links links = construct_greedily(part, seed);
-    if (!complete(links, seed, tuning.construction_patience).any()) return links;
-  }
-  return std::nullopt;
+bool can_realise_from_counts(const PartCounts& part) {
+  return by_matching(part, checked_seed) || by_construction(part);
 }
 
 void randomise(Links& links, const PartCounts& part, Random& random) {
@@ -138,10 +145,10 @@ void randomise(Links& links, const PartCounts& part, Random& random) {
   EdgeSwapper swapper = links.swapper();
   const std::size_t size = links.list.edges.size();
   const bool has_free_directions = links.two_way_count < size && links.level_of.empty();
-  std::size_t attempts = size;
+  const std::size_t wanted = tuning.swaps_per_link * size;
+  std::size_t attempts = wanted;
   std::size_t done = 0;
-  for (std::size_t round = 0;
-       round < tuning.most_randomising_rounds && done < tuning.swaps_per_link * size; ++round) {
+  for (std::size_t round = 0; round < tuning.most_randomising_rounds && done < wanted; ++round) {
     const Buffer<Edge> before = links.list.edges;
     std::size_t made = 0;
     for (std::size_t attempt = 0; attempt < attempts; ++attempt) {
@@ -155,7 +162,7 @@ void randomise(Links& links, const PartCounts& part, Random& random) {
       attempts = divide_up(attempts, 4);
     } else {
       done += attempts;
-      attempts = std::min(2 * attempts, size);
+      attempts = std::min(2 * attempts, wanted - done);
     }
   }
 }
@@ -164,7 +171,8 @@ Links realise(const PartCounts& part, Seed seed) {
   std::optional<Links> links;
   if (part.starting_links.empty()) {
     if (links = by_matching(part, seed); links) return std::move(*links);
-    links = first_realisation(part);
+    links = by_construction(part);
+    if (!links) links = by_matching(part, checked_seed);
   } else {
     links.emplace(part, part.starting_links);
   }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "realise/links.hpp"
 
 namespace topoforge {
@@ -20,15 +18,15 @@ struct Faults {
 Faults repair_and_connect(const Links& links, EdgeSwapper& swapper, Random& random,
                           std::size_t patience = 1);
 
-/// A realisation of the part: a simple graph with its counts, levels and connectivity. The outcome
-/// depends on nothing but the counts, so if fitting finds one, then sampling does too.
-std::optional<Links> first_realisation(const PartCounts& part);
+/// Whether realise() is sure to succeed without starting links.
+bool can_realise_from_counts(const PartCounts& part);
 
 /// Turns a realisation into a random one, as far as swaps can. Near O(n + m).
 void randomise(Links& links, const PartCounts& part, Random& random);
 
-/// A random realisation. Throws a DataError if it finds none, which cannot happen for a part of a
-/// model that build_model() made.
+/// A random realisation of the part: a simple graph with its counts, levels and connectivity.
+/// Throws a DataError if it finds none, which cannot happen for a part of a model that
+/// build_model() made.
 Links realise(const PartCounts& part, Seed seed);
 
 /// Whether links between the part's nodes are a realisation of it. O(m log m).

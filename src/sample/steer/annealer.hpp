@@ -85,19 +85,13 @@ class Annealer {
     return misses;
   }
 
-  /// Adds the misses of figures that take a search, which run side by side.
+  /// Adds the misses of figures that take a search.
   void measure(const Snapshot& now, Seed seed, Measuring which, Misses& misses) const {
-    std::vector<std::function<void(Misses&)>> searches;
     for_each([&](const auto& energy) {
-      if (which ==
-          (energy.needs_feedback ? Measuring::without_feedback : Measuring::with_feedback)) {
-        return;
+      if (which == Measuring::all || energy.needs_feedback == (which == Measuring::with_feedback)) {
+        energy.measure(now, seed, misses);
       }
-      searches.emplace_back([&](Misses& own) { energy.measure(now, seed, own); });
     });
-    std::vector<Misses> found(searches.size());
-    parallel_for(searches.size(), [&](std::size_t index) { searches[index](found[index]); });
-    for (Misses& more : found) misses.figures.merge(more.figures);
   }
 
  private:

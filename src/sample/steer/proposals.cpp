@@ -43,7 +43,10 @@ void draw_proposals(const SteeringState& state, const ProposalMix& mix, double t
   for (Proposal& proposal : proposals) {
     state.swapper.prefetch(proposal.second = draw_second(proposal.first, state, mix, random));
   }
-  for (Proposal& proposal : proposals) proposal.allowance = temperature * random.exponential();
+  for (Proposal& proposal : proposals) {
+    // Single precision is enough here, and its logarithm takes half the time.
+    proposal.allowance = -temperature * std::log(static_cast<float>(1 - random.unit()));
+  }
 }
 
 }  // namespace topoforge

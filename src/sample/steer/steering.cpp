@@ -126,7 +126,7 @@ class Steering {
     annealer_.try_swaps(static_cast<std::size_t>(shortening_ * stretch * schedule_.swaps_per_round),
                         temperature);
     shortening_ = std::min(2 * shortening_, 1.0);
-    if (Snapshot now = snapshot(); now.is_connected) return now;
+    if (Snapshot now = snapshot(); now.is_connected(state_.links.connectivity)) return now;
     if (!connect(state_.links, state_.swapper, state_.random, tuning.connecting_rounds)) {
       state_.swapper.restore(edges_before_round_);
       shortening_ /= 8;
@@ -145,12 +145,18 @@ class Steering {
     return misses.total() <= limit;
   }
 
-  /// Replaces `best` if the graph is now connected and nearer to its targets.
+  /// Replaces `best` if the graph is now connected and nearer to its targets. Each figure can only
+  /// add to the total, so the costly ones are measured last, and only if there is still hope.
   bool improves(Misses& best, Seed sources) const {
-    const Snapshot now = snapshot();
-    if (!now.is_connected) return false;
-    Misses misses = measure(now, sources, Measuring::all);
+    Misses misses = annealer_.tracked_misses();
     if (misses.total() >= best.total()) return false;
+    const Snapshot now = snapshot();
+    if (!now.is_weakly_connected()) return false;
+    for (const Measuring which : {Measuring::without_feedback, Measuring::with_feedback}) {
+      annealer_.measure(now, sources, which, misses);
+      if (misses.total() >= best.total()) return false;
+    }
+    if (!now.is_connected(state_.links.connectivity)) return false;
     best = std::move(misses);
     return true;
   }

@@ -49,9 +49,11 @@ DegreeProfile SteeringState::profile_of(Count degree) const {
 
 Snapshot::Snapshot(const SteeringState& state, bool directed)
     : graph(directed ? state.links.directed_graph() : state.neighbourhoods.graph()),
-      order(breadth_first_order(graph)),
-      is_connected(
-          order.components.size() == 1 &&
-          (state.links.connectivity != Connectivity::strong || is_strongly_connected(graph))) {}
+      order(breadth_first_order(graph)) {}
+
+bool Snapshot::is_connected(Connectivity connectivity) const {
+  return is_weakly_connected() &&
+         (connectivity != Connectivity::strong || is_strongly_connected(graph));
+}
 
 }  // namespace topoforge

@@ -40,10 +40,12 @@ struct SteeringState {
 struct Snapshot {
   Snapshot(const SteeringState& state, bool directed);
 
+  [[nodiscard]] bool is_weakly_connected() const { return order.components.size() == 1; }
+  /// Weakly, and strongly too if that is asked for.
+  [[nodiscard]] bool is_connected(Connectivity connectivity) const;
+
   Graph graph;
   BreadthFirstOrder order;
-  /// Strongly so, if the graph must be.
-  bool is_connected;
 };
 
 }  // namespace topoforge
