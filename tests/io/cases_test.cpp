@@ -132,6 +132,15 @@ TEST_CASE("a table is an edge list only on evidence, and advice gives the right 
   }
 }
 
+TEST_CASE("nodes of two sorts are an edge list, though they share no label") {
+  std::string ratings;
+  for (int row = 0; row < 100; ++row)
+    ratings += fmt::format("{} {} {}\n", row % 20, 100 + row, row % 19);
+  CHECK(read_text(ratings).graph.edges.size() == 100);
+  CHECK(edges_of("ann,web,tcp\nbob,dns,udp\ncyd,web,tcp\n") == "ann-web web-cyd bob-dns");
+  CHECK(edges_of("Links of last March\nnode1 node2\na b\n") == "a-b");
+}
+
 TEST_CASE("a first row that may be a header or an edge names the option that settles it") {
   const std::string like_edges = fixture("header-first.txt");
   CHECK(read_text(like_edges).graph.edges.size() == 3);

@@ -49,7 +49,11 @@ std::vector<EdgeColumns> likely_pairs(Rows rows, const std::vector<Column>& colu
   const std::vector<std::size_t>& places = addresses.size() > 2 ? addresses : labels;
   for (const std::size_t source : places) {
     for (const std::size_t target : places) {
-      const std::size_t shared = source < target ? count_shared(rows, {source, target}) : 0;
+      // Of three columns of numbers, the third is a weight unless the first is no node.
+      const bool is_weight = source == 0 && target > 1 && columns[1].kind == whole_number &&
+                             columns[0].kind == whole_number;
+      const std::size_t shared =
+          source < target && !is_weight ? count_shared(rows, {source, target}) : 0;
       const auto [fewer, more] =
           std::minmax({columns[source].values.size(), columns[target].values.size()});
       const bool are_many = columns[source].kind == whole_number ? shared >= 6 && 4 * shared >= more
@@ -123,8 +127,14 @@ std::string objection(const TableHead& head, const std::vector<Column>& columns)
                        target + 1);
   }
   const bool has_weights = columns.size() == 3 && columns[2].kind >= whole_number;
-  const bool is_star = fewer == 1 && more == rows.size();
-  if (shared > 0 || has_weights || (are_alike && (columns[0].kind != word || is_star))) return {};
+  // Nodes of two sorts share no label. Beside them stand numbers or a few categories, not more
+  // names.
+  const auto has_names = [&, more = more](const Column& column) {
+    return column.kind == word && column.values.size() >= std::clamp<std::size_t>(more, 2, 16);
+  };
+  const bool are_sorts =
+      columns[0].kind != word || std::none_of(columns.begin() + 2, columns.end(), has_names);
+  if (shared > 0 || has_weights || (are_alike && are_sorts)) return {};
   return "columns 1 and 2 share no label, so this may be no edge list";
 }
 

@@ -117,8 +117,9 @@ TableHead find_head(Rows rows, Rows comments, const ReadOptions& options) {
 
   for (std::size_t place = 0; place <= (are_names_chosen ? limit - 1 : lowest); ++place) {
     const auto named = ends_named_by(rows[place]);
-    if (named && (place <= titles || !named->are_numbered))
-      return with_header(rows, place, *named, true);
+    const bool is_first =
+        std::ranges::count(rows.first(place), rows[place].width, &Row::width) == 0;
+    if (named && (is_first || !named->are_numbered)) return with_header(rows, place, *named, true);
   }
   for (std::size_t place = titles; place <= lowest; ++place) {
     const TableHead head = with_header(rows, place, {ends}, false);
