@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cmath>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -31,6 +33,49 @@ inline constexpr Names<Relationship, 4> relationship_names{{{"provider", Relatio
 /// How the values of repeated edges become one.
 enum class MergeRule { first, least, sum, must_agree };
 
+/// Texts in cells of eight bytes, which move as cheaply as numbers do. A short text stands in its
+/// cell, and a longer one in a pool that the cell points into.
+class TextColumn {
+ public:
+  struct Cell {
+    std::array<char, 7> bytes;
+    /// Above seven, the bytes are the text's place in the pool.
+    std::uint8_t size;
+  };
+
+  /// They may be reordered, repeated or dropped. One of zeros is the empty text.
+  Buffer<Cell> cells;
+
+  [[nodiscard]] std::size_t size() const { return cells.size(); }
+  std::string_view operator[](std::size_t row) const { return text_of(cells[row]); }
+  /// It lasts as long as both the cell and the column stay as they are.
+  [[nodiscard]] std::string_view text_of(const Cell& cell) const {
+    return cell.size <= cell.bytes.size() ? std::string_view(cell.bytes.data(), cell.size)
+                                          : long_text_of(cell);
+  }
+
+  void add(std::string_view text) {
+    Cell cell{};
+    if (text.size() > cell.bytes.size()) return add_long(text);
+    cell.size = static_cast<std::uint8_t>(text.copy(cell.bytes.data(), text.size()));
+    cells.push_back(cell);
+  }
+  void append(const TextColumn& others);
+  void clear() {
+    cells.clear();
+    pool_.clear();
+  }
+
+ private:
+  static constexpr std::uint64_t pooled_mark = std::uint64_t{0xff} << 56;
+
+  void add_long(std::string_view text);
+  [[nodiscard]] std::string_view long_text_of(const Cell& cell) const;
+
+  /// Each text follows its size.
+  Buffer<char> pool_;
+};
+
 /// One column of values, with a row for each node or for each edge.
 struct Attribute {
   std::string name;
@@ -39,7 +84,7 @@ struct Attribute {
   /// The rows if it is understood. A missing value is `undefined`.
   Buffer<double> numbers;
   /// The rows if it is not. A missing value is empty.
-  Labels texts;
+  TextColumn texts;
   /// The file, line and cause of the first bad value, if there was one. Bad values are missing from
   /// the rows, so that they stop only the work that uses this attribute.
   std::string fault;
@@ -47,7 +92,7 @@ struct Attribute {
   [[nodiscard]] bool is_understood() const { return type <= AttributeType::relationship; }
   [[nodiscard]] std::size_t rows() const { return is_understood() ? numbers.size() : texts.size(); }
   [[nodiscard]] bool has_value(std::size_t row) const {
-    return is_understood() ? !std::isnan(numbers[row]) : !texts[static_cast<Count>(row)].empty();
+    return is_understood() ? !std::isnan(numbers[row]) : !texts[row].empty();
   }
   [[nodiscard]] bool are_equal(Count row, Count other) const {
     return is_understood() ? numbers[row] == numbers[other] : texts[row] == texts[other];

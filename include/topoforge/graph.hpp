@@ -71,7 +71,7 @@ Degrees count_degrees(const EdgeList& list);
 /// Cuts the list down to some nodes, given in rising order, and the edges among them.
 void keep_nodes(EdgeList& list, std::span<const NodeId> nodes);
 
-/// A list of texts in one array, such as the name of each node. They are the input's own bytes.
+/// The name of each node, as the bytes that the input had.
 class Labels {
  public:
   [[nodiscard]] NodeId size() const { return static_cast<NodeId>(starts_.size() - 1); }
@@ -89,20 +89,17 @@ class Labels {
     return size() - 1;
   }
 
-  void append(const Labels& others);
-
-  void reserve(std::size_t labels, std::size_t bytes) {
-    starts_.reserve(labels + 1);
-    bytes_.reserve(bytes);
-  }
-
   void clear() {
     bytes_.clear();
     starts_.resize(1);
   }
 
   /// The labels of `nodes`, in that order.
-  [[nodiscard]] Labels select(std::span<const NodeId> nodes) const;
+  [[nodiscard]] Labels select(std::span<const NodeId> nodes) const {
+    Labels selected;
+    for (const NodeId node : nodes) selected.add((*this)[node]);
+    return selected;
+  }
 
  private:
   Buffer<char> bytes_;

@@ -38,7 +38,8 @@ struct Groups {
 };
 
 /// A stable, parallel counting sort in O(items + keys). `visit(item, emit)` is called twice for
-/// each item, and must make the same `emit(key, value)` calls both times.
+/// each item, and must make the same `emit(key, value)` calls both times. The second time, `emit`
+/// returns the value's place among all values.
 ///
 /// The items are cut into consecutive parts, and each part counts its keys. A prefix sum over keys
 /// and then parts gives every part its own range within each key's list, which the second pass
@@ -57,7 +58,7 @@ Groups<Value> group_by_key(std::size_t items, std::size_t keys, const Visit& vis
   parallel_for(parts, [&](std::size_t part) {
     cursors[part].assign(keys, 0);
     visit_part(part, [counts = cursors[part].data()](std::size_t key, const Value& /*value*/) {
-      ++counts[key];
+      return counts[key]++;
     });
   });
 
@@ -73,7 +74,10 @@ Groups<Value> group_by_key(std::size_t items, std::size_t keys, const Visit& vis
   groups.values.resize(total);
   parallel_for(parts, [&](std::size_t part) {
     visit_part(part, [cursor = cursors[part].data(), values = groups.values.data()](
-                         std::size_t key, const Value& value) { values[cursor[key]++] = value; });
+                         std::size_t key, const Value& value) {
+      values[cursor[key]] = value;
+      return cursor[key]++;
+    });
   });
   return groups;
 }

@@ -13,10 +13,4 @@ void sort_keys(std::span<std::uint64_t> keys) {
   sorter(keys.data(), keys.size(), hwy::SortAscending());
 }
 
-void sort_keys(std::span<IndexedKey> keys) {
-  static_assert(sizeof(IndexedKey) == sizeof(hwy::uint128_t));
-  thread_local const hwy::Sorter sorter;
-  sorter(reinterpret_cast<hwy::uint128_t*>(keys.data()), keys.size(), hwy::SortAscending());
-}
-
 }  // namespace topoforge

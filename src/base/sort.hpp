@@ -8,15 +8,6 @@ namespace topoforge {
 /// Sorts in rising order with SIMD, on the calling thread.
 void sort_keys(std::span<std::uint64_t> keys);
 
-/// The members' order makes it one 128-bit number, with the key as its high half.
-struct alignas(16) IndexedKey {
-  std::uint64_t index;
-  std::uint64_t key;
-};
-
-/// The same by key, and equal keys by index.
-void sort_keys(std::span<IndexedKey> keys);
-
 /// Two 32-bit values as one key that sorts by `high` first.
 constexpr std::uint64_t pack_key(std::uint32_t high, std::uint32_t low) {
   return std::uint64_t{high} << 32 | low;

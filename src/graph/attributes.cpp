@@ -7,6 +7,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cstring>
 #include <numeric>
 
 #include "base/parallel.hpp"
@@ -17,8 +20,6 @@
 namespace topoforge {
 namespace {
 
-constexpr std::size_t rows_per_chunk = 1 << 16;
-
 /// A relationship reads from source to target, so it changes when an edge is turned round.
 void turn_round(Attributes& attributes, std::size_t edge) {
   for (Attribute& attribute : attributes) {
@@ -28,45 +29,80 @@ void turn_round(Attributes& attributes, std::size_t edge) {
   }
 }
 
-/// Merges the values of each edge's repeats. Returns the first edge whose values differ under a
-/// rule that cannot combine them, or no_node.
-Count merge_repeats(Attribute& attribute, const EdgeOrigins& origins) {
-  Buffer<Count> kept_rows = origins.first;
-  std::vector<Count> disagreements(divide_up(kept_rows.size(), rows_per_chunk), no_node);
-  parallel_chunks(kept_rows.size(), rows_per_chunk, [&](std::size_t begin, std::size_t end) {
-    for (auto edge = static_cast<Count>(begin); edge < end; ++edge) {
-      Count& kept = kept_rows[edge];
-      for (Count row = origins.next[kept]; row != no_node; row = origins.next[row]) {
-        if (!attribute.has_value(row)) continue;
-        if (!attribute.has_value(kept)) {
-          kept = row;
-        } else if (attribute.merge == MergeRule::sum) {
-          attribute.numbers[kept] += attribute.numbers[row];
-        } else if (attribute.merge == MergeRule::least) {
-          attribute.numbers[kept] = std::min(attribute.numbers[kept], attribute.numbers[row]);
-        } else if (!attribute.are_equal(kept, row)) {
-          Count& first = disagreements[begin / rows_per_chunk];
-          first = std::min(first, edge);
-        }
-      }
+/// Moves an attribute along, and merges the values of repeats. Returns the first edge whose values
+/// differ under a rule that cannot combine them, or no_node.
+Count move_and_merge(Attribute& attribute, SortedEdges& sorted) {
+  std::atomic<Count> first_disagreement = no_node;
+  const auto disagree = [&](std::size_t edge) {
+    Count first = first_disagreement;
+    while (edge < first &&
+           !first_disagreement.compare_exchange_weak(first, static_cast<Count>(edge))) {
     }
+  };
+  if (attribute.is_understood()) {
+    sorted.move_column(attribute.numbers,
+                       [&, rule = attribute.merge](double& kept, double repeat, std::size_t edge) {
+                         if (std::isnan(kept) || std::isnan(repeat) || rule == MergeRule::least) {
+                           kept = std::fmin(kept, repeat);
+                         } else if (rule == MergeRule::sum) {
+                           kept += repeat;
+                         } else if (kept != repeat) {
+                           disagree(edge);
+                         }
+                       });
+  } else {
+    TextColumn& texts = attribute.texts;
+    sorted.move_column(texts.cells,
+                       [&](TextColumn::Cell& kept, TextColumn::Cell repeat, std::size_t edge) {
+                         if (kept.size == 0) kept = repeat;
+                         if (repeat.size != 0 && texts.text_of(kept) != texts.text_of(repeat))
+                           disagree(edge);
+                       });
+  }
+  return first_disagreement;
+}
+
+template <class Cell>
+void select_cells(Buffer<Cell>& cells, std::span<const Count> former_rows) {
+  Buffer<Cell> selected(former_rows.size());
+  parallel_chunks(former_rows.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) selected[row] = cells[former_rows[row]];
   });
-  attribute.select(kept_rows);
-  return disagreements.empty() ? no_node : std::ranges::min(disagreements);
+  cells = std::move(selected);
 }
 
 }  // namespace
 
-void Attribute::select(std::span<const Count> former_rows) {
-  if (!is_understood()) {
-    texts = texts.select(former_rows);
-    return;
-  }
-  Buffer<double> selected(former_rows.size());
-  parallel_chunks(former_rows.size(), rows_per_chunk, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t row = begin; row < end; ++row) selected[row] = numbers[former_rows[row]];
+void TextColumn::add_long(std::string_view text) {
+  const std::size_t start = pool_.size();
+  const auto size = static_cast<std::uint32_t>(text.size());
+  pool_.resize(start + sizeof size + size);
+  std::memcpy(pool_.data() + start, &size, sizeof size);
+  text.copy(pool_.data() + start + sizeof size, size);
+  cells.push_back(std::bit_cast<Cell>(start | pooled_mark));
+}
+
+std::string_view TextColumn::long_text_of(const Cell& cell) const {
+  const char* const start = pool_.data() + (std::bit_cast<std::uint64_t>(cell) - pooled_mark);
+  std::uint32_t size = 0;
+  std::memcpy(&size, start, sizeof size);
+  return {start + sizeof size, size};
+}
+
+void TextColumn::append(const TextColumn& others) {
+  const std::size_t first_row = cells.size();
+  const std::size_t first_byte = pool_.size();
+  cells.resize(first_row + others.cells.size());
+  std::ranges::transform(others.cells, cells.data() + first_row, [&](Cell cell) {
+    const auto word = std::bit_cast<std::uint64_t>(cell);
+    return std::bit_cast<Cell>(word + (word >= pooled_mark ? first_byte : 0));
   });
-  numbers = std::move(selected);
+  pool_.resize(first_byte + others.pool_.size());
+  std::ranges::copy(others.pool_, pool_.data() + first_byte);
+}
+
+void Attribute::select(std::span<const Count> former_rows) {
+  is_understood() ? select_cells(numbers, former_rows) : select_cells(texts.cells, former_rows);
 }
 
 const Attribute* find_attribute(std::span<const Attribute> attributes, std::string_view name) {
@@ -83,17 +119,20 @@ void simplify(LoadedGraph& loaded) {
       if (std::exchange(graph.edges[index], edge) != edge) turn_round(attributes, index);
     }
   }
-  EdgeOrigins origins;
-  const auto [loops, repeats] = attributes.empty() ? simplify(graph) : simplify(graph, origins);
-  if (loops + repeats > 0) {
-    loaded.notes.push_back(fmt::format("dropped {} and {}", counted(loops, "loop"),
-                                       counted(repeats, "repeated edge")));
-  }
-  if (origins.next.empty()) return;
+  if (is_simplified(graph)) return;
+  SortedEdges sorted(graph, !attributes.empty());
+  std::vector<Count> disagreements;
+  for (Attribute& attribute : attributes)
+    disagreements.push_back(move_and_merge(attribute, sorted));
+  const auto [loops, repeats] = std::move(sorted).write_back();
+  if (loops + repeats == 0) return;
+  loaded.notes.push_back(
+      fmt::format("dropped {} and {}", counted(loops, "loop"), counted(repeats, "repeated edge")));
 
   std::string shortened;
-  for (Attribute& attribute : attributes) {
-    const Count edge = merge_repeats(attribute, origins);
+  for (std::size_t place = 0; place < attributes.size(); ++place) {
+    Attribute& attribute = attributes[place];
+    const Count edge = disagreements[place];
     if (edge == no_node) continue;
     if (attribute.merge == MergeRule::first) {
       shortened += (shortened.empty() ? "" : ", ") + excerpt(attribute.name);

@@ -5,10 +5,10 @@
 #include "graph/edge_list.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <functional>
 #include <numeric>
-#include <utility>
 
 #include "base/groups.hpp"
 #include "base/sort.hpp"
@@ -16,36 +16,62 @@
 namespace topoforge {
 namespace {
 
-/// Puts `make_item(key, index)` for each edge into the bucket of its source, where the key is the
-/// canonical form of `rename(edge)`. All renamed ends lie below `id_limit`.
-template <class Rename, class MakeItem>
-auto bucket_edges(const EdgeList& list, std::size_t id_limit, const Rename& rename,
-                  const MakeItem& make_item) {
+/// The canonical forms of `rename(edge)` as keys, in the bucket of their source. All renamed ends
+/// lie below `id_limit`. Calls `on_place(edge, place)` at least once for each, and last with its
+/// place.
+template <class Rename, class OnPlace>
+Groups<std::uint64_t> bucket_edges(const EdgeList& list, std::size_t id_limit, const Rename& rename,
+                                   const OnPlace& on_place) {
   const std::size_t wanted = std::clamp<std::size_t>(list.edges.size() >> 13, 1, 1024);
   const auto shift = std::bit_width(id_limit / wanted);
-  return group_by_key<decltype(make_item(0, 0))>(
-      list.edges.size(), (id_limit >> shift) + 1,
-      [&, edges = list.edges.data(), directed = list.directed](std::size_t index,
-                                                               const auto& emit) {
-        const Edge edge = canonical(rename(edges[index]), directed);
-        emit(std::size_t{edge.source} >> shift,
-             make_item(pack_key(edge.source, edge.target), index));
-      });
+  return group_by_key<std::uint64_t>(list.edges.size(), (id_limit >> shift) + 1,
+                                     [&, edges = list.edges.data(), directed = list.directed](
+                                         std::size_t index, const auto& emit) {
+                                       const Edge edge = canonical(rename(edges[index]), directed);
+                                       on_place(index, emit(std::size_t{edge.source} >> shift,
+                                                            pack_key(edge.source, edge.target)));
+                                     });
 }
 
-constexpr auto key_alone = [](std::uint64_t key, std::size_t /*index*/) { return key; };
-constexpr auto key_with_index = [](std::uint64_t key, std::size_t index) {
-  return IndexedKey{index, key};
-};
+constexpr auto forget_place = [](std::size_t /*edge*/, Count /*place*/) {};
 
-std::uint64_t key_of(std::uint64_t key) {
-  return key;
-}
-std::uint64_t key_of(const IndexedKey& item) {
-  return item.key;
+/// Sorts the keys, equal ones in their order, and gives each its former place, counted from
+/// `first`. The sources in a bucket lie close together, which mostly leaves room for the place
+/// inside the key.
+void sort_with_places(std::span<std::uint64_t> keys, std::span<Count> places, Count first,
+                      NodeId node_count) {
+  if (keys.empty()) return;
+  std::uint32_t lowest = no_node;
+  std::uint32_t highest = 0;
+  for (const std::uint64_t key : keys) {
+    lowest = std::min(lowest, high_half(key));
+    highest = std::max(highest, high_half(key));
+  }
+  const auto place_bits = static_cast<int>(std::bit_width(keys.size()));
+  const auto target_bits = static_cast<int>(std::bit_width(node_count));
+  if (static_cast<int>(std::bit_width(highest - lowest)) + target_bits + place_bits > 64) {
+    std::iota(places.begin(), places.end(), first);
+    std::ranges::stable_sort(places, {}, [&](Count place) { return keys[place - first]; });
+    return sort_keys(keys);
+  }
+  for (std::size_t place = 0; place < keys.size(); ++place) {
+    const std::uint64_t source = high_half(keys[place]) - lowest;
+    keys[place] = (source << target_bits | low_half(keys[place])) << place_bits | place;
+  }
+  sort_keys(keys);
+  const auto low_bits = [](std::uint64_t word, int bits) {
+    return static_cast<std::uint32_t>(word & ((std::uint64_t{1} << bits) - 1));
+  };
+  for (std::size_t place = 0; place < keys.size(); ++place) {
+    places[place] = first + low_bits(keys[place], place_bits);
+    const std::uint64_t ends = keys[place] >> place_bits;
+    keys[place] = pack_key(lowest + static_cast<std::uint32_t>(ends >> target_bits),
+                           low_bits(ends, target_bits));
+  }
 }
 
-/// Input is often sorted already, so check before sorting. On unsorted input the check ends early.
+}  // namespace
+
 bool is_simplified(const EdgeList& list) {
   std::uint64_t previous = 0;
   for (const auto [source, target] : list.edges) {
@@ -56,67 +82,51 @@ bool is_simplified(const EdgeList& list) {
   return true;
 }
 
-/// Sorts the buckets, and replaces the list's edges by their distinct keys that are no loops.
-/// Calls `keep(item, edge)` for each item that is no loop, with the edge that it has become.
-template <class Item, class Keep>
-DroppedEdges keep_distinct(Groups<Item>& buckets, EdgeList& list, const Keep& keep) {
-  const auto is_loop = [](std::uint64_t key) { return high_half(key) == low_half(key); };
-  constexpr std::uint64_t no_key = pack_key(no_node, no_node);
-  std::vector<std::size_t> kept(buckets.size() + 1);
-  std::vector<std::size_t> loops(buckets.size());
-  parallel_for(buckets.size(), [&](std::size_t bucket) {
-    sort_keys(buckets[bucket]);
+SortedEdges::SortedEdges(EdgeList& list, bool has_columns) : list_(list) {
+  if (has_columns) {
+    bucket_places_.resize(list.edges.size());
+    sorted_places_.resize(list.edges.size());
+    buckets_ = bucket_edges(
+        list, list.node_count, std::identity(),
+        [places = bucket_places_.data()](std::size_t edge, Count place) { places[edge] = place; });
+  } else {
+    buckets_ = bucket_edges(list, list.node_count, std::identity(), forget_place);
+  }
+  kept_.resize(buckets_.size() + 1);
+  std::atomic<std::size_t> loops = 0;
+  parallel_for(buckets_.size(), [&](std::size_t bucket) {
+    const std::span<std::uint64_t> keys = buckets_[bucket];
+    const Count first = buckets_.starts[bucket];
+    if (has_columns) {
+      sort_with_places(keys, std::span(sorted_places_).subspan(first, keys.size()), first,
+                       list.node_count);
+    } else {
+      sort_keys(keys);
+    }
     std::size_t own_loops = 0;
     std::size_t distinct = 0;
-    std::uint64_t previous = no_key;
-    for (const Item& item : buckets[bucket]) {
-      const std::uint64_t key = key_of(item);
-      own_loops += is_loop(key);
-      distinct += key != std::exchange(previous, key) && !is_loop(key);
+    for (std::size_t place = 0; place < keys.size(); ++place) {
+      own_loops += is_loop(keys[place]);
+      distinct += !is_loop(keys[place]) && (place == 0 || keys[place] != keys[place - 1]);
     }
-    loops[bucket] = own_loops;
-    kept[bucket + 1] = distinct;
+    loops += own_loops;
+    kept_[bucket + 1] = distinct;
   });
-  std::partial_sum(kept.begin(), kept.end(), kept.begin());
-
-  DroppedEdges dropped{.loops = std::reduce(loops.begin(), loops.end())};
-  dropped.repeats = list.edges.size() - kept.back() - dropped.loops;
-  list.edges.resize(kept.back());
-  parallel_for(buckets.size(), [&](std::size_t bucket) {
-    std::size_t next = kept[bucket];
-    std::uint64_t previous = no_key;
-    for (const Item& item : buckets[bucket]) {
-      const std::uint64_t key = key_of(item);
-      if (is_loop(key)) continue;
-      if (key != std::exchange(previous, key)) list.edges[next++] = {high_half(key), low_half(key)};
-      keep(item, next - 1);
-    }
-  });
-  return dropped;
+  std::partial_sum(kept_.begin(), kept_.end(), kept_.begin());
+  dropped_ = {loops, list.edges.size() - kept_.back() - loops};
 }
 
-}  // namespace
+DroppedEdges SortedEdges::write_back() && {
+  list_.edges.resize(kept_.back());
+  for_each_sorted([keys = buckets_.values.data(), edges = list_.edges.data()](
+                      std::size_t place, std::size_t edge, bool /*is_repeat*/) {
+    edges[edge] = {high_half(keys[place]), low_half(keys[place])};
+  });
+  return dropped_;
+}
 
 DroppedEdges simplify(EdgeList& list) {
-  if (is_simplified(list)) return {};
-  auto buckets = bucket_edges(list, list.node_count, std::identity(), key_alone);
-  return keep_distinct(buckets, list, [](std::uint64_t /*key*/, std::size_t /*edge*/) {});
-}
-
-DroppedEdges simplify(EdgeList& list, EdgeOrigins& origins) {
-  if (is_simplified(list)) return {};
-  auto buckets = bucket_edges(list, list.node_count, std::identity(), key_with_index);
-  origins.first.assign(list.edges.size(), no_node);
-  origins.next.assign(list.edges.size(), no_node);
-  const DroppedEdges dropped =
-      keep_distinct(buckets, list, [&](const IndexedKey& item, std::size_t edge) {
-        // A repeat follows the edge that it repeats in the sorted bucket.
-        Count& link =
-            origins.first[edge] == no_node ? origins.first[edge] : origins.next[(&item - 1)->index];
-        link = static_cast<Count>(item.index);
-      });
-  origins.first.resize(list.edges.size());
-  return dropped;
+  return is_simplified(list) ? DroppedEdges{} : SortedEdges(list, false).write_back();
 }
 
 EdgeList without_direction(EdgeList list) {
@@ -135,7 +145,7 @@ std::vector<CountedEdge> count_edges_between(const EdgeList& list,
       [&](Edge edge) {
         return Edge{source_class[edge.source], target_class[edge.target]};
       },
-      key_alone);
+      forget_place);
   parallel_for(buckets.size(), [&](std::size_t bucket) { sort_keys(buckets[bucket]); });
 
   std::vector<CountedEdge> counts;

@@ -235,6 +235,47 @@ TEST_CASE("attributes follow their edges through simplifying and cutting, as in 
   }
 }
 
+TEST_CASE("values follow edges whose ends leave no room for a place in the sort key") {
+  Random random(7);
+  LoadedGraph loaded{.graph = {.node_count = max_nodes, .directed = true}};
+  loaded.edge_attributes.push_back(
+      {.name = "weight", .type = AttributeType::quantity, .merge = MergeRule::sum});
+  std::map<Edge, double> expected;
+  for (int row = 0; row < 500; ++row) {
+    const Edge edge{random.below(10U) * 100'000'000, 1 + random.below(10U) * 100'000'000};
+    loaded.graph.edges.push_back(edge);
+    loaded.edge_attributes[0].numbers.push_back(row);
+    expected[edge] += row;
+  }
+  simplify(loaded);
+  std::map<Edge, double> found;
+  for (std::size_t index = 0; index < loaded.graph.edges.size(); ++index) {
+    found[loaded.graph.edges[index]] = loaded.edge_attributes[0].numbers[index];
+  }
+  CHECK((found == expected));
+}
+
+TEST_CASE("numbers in a table are read as strtod reads them, whatever their length") {
+  Random random(8);
+  std::string text = "source,target,weight,other\n";
+  std::vector<std::string> numbers;
+  for (int row = 0; row < 20'000; ++row) {
+    const auto digits = [&] { return std::to_string(random() >> (33 + random.below(31))); };
+    numbers.push_back(digits() +
+                      (row % 3 == 0 ? "" : random.pick(std::array{".", ".0", ".00"}) + digits()));
+    text += fmt::format("{},{},{},{}{}", row, row + 1, numbers.back(), numbers.back(),
+                        row % 7 == 0 ? "\r\n" : "\n");
+  }
+  const Attributes attributes = read_text(text).edge_attributes;
+  std::size_t wrong = 0;
+  for (std::size_t row = 0; row < numbers.size(); ++row) {
+    wrong += attributes[0].numbers[row] != std::stod(numbers[row]) ||
+             attributes[1].texts[row] != numbers[row];
+  }
+  CHECK(wrong == 0);
+  CHECK(attributes[1].type == AttributeType::real);
+}
+
 TEST_CASE("random attributes come back from every format that is also read") {
   using enum AttributeType;
   Random random(6);

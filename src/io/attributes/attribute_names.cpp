@@ -88,8 +88,11 @@ bool can_name_nodes(const Labels& labels) {
 void take_names(LoadedGraph& loaded, std::span<const std::string_view> keys) {
   for (const std::string_view key : keys) {
     const auto names = find_in_any_case(loaded.node_attributes, key);
-    if (names == loaded.node_attributes.end() || !can_name_nodes(names->texts)) continue;
-    loaded.labels = std::move(names->texts);
+    if (names == loaded.node_attributes.end() || names->is_understood()) continue;
+    Labels labels;
+    for (std::size_t node = 0; node < names->rows(); ++node) labels.add(names->texts[node]);
+    if (!can_name_nodes(labels)) continue;
+    loaded.labels = std::move(labels);
     loaded.node_attributes.erase(names);
     return;
   }

@@ -14,11 +14,11 @@
 namespace topoforge {
 namespace {
 
-enum Spelling : unsigned { integer = 1, real = 2, boolean = 4, no_value = 8, other = 16 };
+using enum Spelling::Bit;
 
 /// A number is one as JSON spells it, which all written formats can hold. So `007` stays text, as
 /// does a whole number too long for 64 bits.
-Spelling spelling_of(std::string_view text) {
+Spelling::Bit spelling_of(std::string_view text) {
   constexpr std::size_t most_digits = 18;
   std::string_view rest = text;
   const auto skip_one_of = [&](char one, char other) {
@@ -79,7 +79,7 @@ void combine(Attribute& attribute, const Attribute& more) {
 
 void AttributeReader::Column::pad_to(std::size_t rows) {
   if (keeps_numbers()) numbers.resize(rows, undefined);
-  while (keeps_texts() && texts.size() < rows) texts.add({});
+  if (keeps_texts()) texts.cells.resize(rows, {});
 }
 
 void AttributeReader::Column::clear() {
@@ -103,13 +103,11 @@ Attribute AttributeReader::Column::to_attribute(const std::string& file) && {
             .fault = fault.empty() ? "" : DataError(file, fault_line, fault).what()};
   }
   Attribute attribute{.name = keeps_numbers() ? key : name, .type = type_of(spellings)};
-  if (attribute.type == AttributeType::text || (spellings & no_value) == 0) {
-    attribute.texts = std::move(texts);
-  } else {
-    for (Count row = 0; row < texts.size(); ++row) {
-      attribute.texts.add(means_missing(texts[row]) ? "" : texts[row]);
-    }
+  if (attribute.type != AttributeType::text && (spellings & no_value) != 0) {
+    for (TextColumn::Cell& cell : texts.cells)
+      cell = means_missing(texts.text_of(cell)) ? TextColumn::Cell{} : cell;
   }
+  attribute.texts = std::move(texts);
   return attribute;
 }
 
@@ -157,6 +155,8 @@ AttributeReader::ColumnId AttributeReader::column(std::string_view key, std::siz
       return column.is_wanted ? last_found_ : unwanted;
   }
   Column column = describe(key, number);
+  column.takes_any_number = !column.keeps_texts() && column.meaning.unit == 0 &&
+                            column.meaning.attribute->most > UINT32_MAX;
   // Unwanted keys are remembered only to save describing them again.
   if (columns_.size() >= max_attributes) {
     if (!column.is_wanted) return unwanted;
@@ -197,16 +197,15 @@ void AttributeReader::set(ColumnId column, std::size_t row, std::uint32_t number
                           std::size_t line) {
   if (column == unwanted) return;
   Column& values = columns_[column];
-  const bool is_as_given = !values.keeps_texts() && values.meaning.unit == 0 &&
-                           values.meaning.attribute->most > UINT32_MAX;
-  if (is_as_given && values.numbers.size() == row) return values.numbers.push_back(number);
+  if (values.takes_any_number && values.numbers.size() == row)
+    return values.numbers.push_back(number);
   set(column, row, fmt::format_int(number).c_str(), line);
 }
 
 void AttributeReader::reserve(std::size_t rows) {
   for (Column& column : columns_) {
     if (column.is_wanted && column.keeps_numbers()) column.numbers.reserve(rows);
-    if (column.is_wanted && column.keeps_texts()) column.texts.reserve(rows, 8 * rows);
+    if (column.is_wanted && column.keeps_texts()) column.texts.cells.reserve(rows);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <limits>
 #include <span>
@@ -8,11 +9,17 @@
 #include <vector>
 
 #include "io/attributes/known_attributes.hpp"
+#include "io/stream/digits.hpp"
 #include "topoforge/io.hpp"
 
 namespace topoforge {
 
 inline constexpr std::size_t max_attributes = 1000;
+
+/// What a value that passes through looks like.
+struct Spelling {
+  enum Bit : unsigned { integer = 1, real = 2, boolean = 4, no_value = 8, other = 16 };
+};
 
 /// What a file may declare of a value. Any other type is told from the spelling.
 enum class Declared { nothing, text };
@@ -51,6 +58,19 @@ class AttributeReader {
   /// The same for a value that the reader has as a number already.
   void set(ColumnId column, std::size_t row, std::uint32_t number, std::size_t line);
 
+  /// The same for the usual value in a large table, without a call.
+  void set(ColumnId column, std::size_t row, const ShortDecimal& decimal, std::size_t line) {
+    Column& values = columns_[column];
+    if (values.takes_any_number && values.numbers.size() == row)
+      return values.numbers.push_back(decimal.value());
+    const auto cell =
+        std::bit_cast<TextColumn::Cell>(decimal.spelling | std::uint64_t(decimal.length) << 56);
+    if (values.keeps_numbers() || values.texts.size() != row)
+      return set(column, row, values.texts.text_of(cell), line);
+    values.texts.cells.push_back(cell);
+    values.spellings |= decimal.decimals > 0 ? Spelling::real : Spelling::integer;
+  }
+
   /// Makes room for this many rows in the columns so far.
   void reserve(std::size_t rows);
 
@@ -73,10 +93,12 @@ class AttributeReader {
     /// The attribute's, if the key is understood or chosen. Otherwise the key.
     std::string name;
     KeyMeaning meaning;
+    /// Any number from 0 up is sound, and in the attribute's own unit.
+    bool takes_any_number = false;
 
     /// A doubtful key keeps both, until it is known which will do.
     Buffer<double> numbers;
-    Labels texts;
+    TextColumn texts;
     /// A bit for each Spelling that has come up.
     unsigned spellings = 0;
     std::size_t fault_line = 0;

@@ -81,8 +81,11 @@ class PajekParser {
     loaded.graph.edges = std::move(edges_);
     drop_placeholders(loaded, options_);
     set_direction(loaded, is_arc_, options_);
-    if (!named_nodes_.empty())
-      loaded.node_attributes.push_back({.name = "label", .texts = names_in_order()});
+    if (!named_nodes_.empty()) {
+      names_.add({});
+      loaded.node_attributes.push_back({.name = "label", .texts = std::move(names_)});
+      loaded.node_attributes.back().select(name_rows());
+    }
     take_names(loaded, naming_keys);
     if (loaded.labels.size() < nodes_) add_numbered_labels(loaded.labels, 1, nodes_);
     return loaded;
@@ -171,12 +174,11 @@ class PajekParser {
     }
   }
 
-  /// A node without a line has an empty name.
-  Labels names_in_order() {
-    std::vector<NodeId> place_of(nodes_, names_.add({}));
-    for (NodeId place = 0; place < named_nodes_.size(); ++place)
-      place_of[named_nodes_[place]] = place;
-    return names_.select(place_of);
+  /// A node without a line gets the row after the last name.
+  [[nodiscard]] std::vector<Count> name_rows() const {
+    std::vector<Count> row_of(nodes_, static_cast<Count>(named_nodes_.size()));
+    for (Count row = 0; row < named_nodes_.size(); ++row) row_of[named_nodes_[row]] = row;
+    return row_of;
   }
 
   const ReadOptions& options_;
@@ -188,7 +190,7 @@ class PajekParser {
   bool has_edge_section_ = false;
   bool awaits_own_vertices_ = false;
   std::vector<NodeId> named_nodes_;
-  Labels names_;
+  TextColumn names_;
   Buffer<Edge> edges_;
   Buffer<char> is_arc_;
   AttributeReader weights_{options_, {Owner::edge}};

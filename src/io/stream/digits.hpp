@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -11,19 +12,62 @@ namespace topoforge {
 
 static_assert(std::endian::native == std::endian::little);
 
+/// The high bit of each byte that is above 9.
+constexpr std::uint64_t non_digits_in(std::uint64_t digits) {
+  return ((digits + 0x7676767676767676) | digits) & 0x8080808080808080;
+}
+
+/// The number that the first `length` bytes are the digits of, from 1 to 8.
+constexpr std::uint32_t number_of(std::uint64_t digits, int length) {
+  digits <<= 64 - 8 * length;
+  digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
+  digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
+  return static_cast<std::uint32_t>(digits * 10000 + (digits >> 32));
+}
+
 /// Takes up to eight digits without a leading zero. False if there are none. It reads eight bytes.
 inline bool take_number(const char*& cursor, std::uint32_t& number) {
   std::uint64_t word = 0;
   std::memcpy(&word, cursor, sizeof word);
   word ^= 0x3030303030303030;
-  const std::uint64_t non_digits = ((word + 0x7676767676767676) | word) & 0x8080808080808080;
-  const int length = std::countr_zero(non_digits) / 8;
+  const int length = std::countr_zero(non_digits_in(word)) / 8;
   if (length == 0 || (*cursor == '0' && length > 1)) return false;
-  word <<= 64 - 8 * length;
-  word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
-  word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
-  number = static_cast<std::uint32_t>(word * 10000 + (word >> 32));
+  number = number_of(word, length);
   cursor += length;
+  return true;
+}
+
+/// A number of up to seven bytes, such as `12` or `0.25`.
+struct ShortDecimal {
+  /// Its bytes, and zeros after them.
+  std::uint64_t spelling;
+  std::uint32_t digits;
+  int length;
+  int decimals;
+
+  /// Both numbers are exact, so that their quotient is rounded as a parser would round.
+  [[nodiscard]] double value() const {
+    static constexpr std::array<double, 7> powers{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6};
+    return digits / powers[decimals];
+  }
+};
+
+/// Whether the text starts with one that has no sign and no needless zero. It reads eight bytes.
+inline bool peek_short_decimal(const char* text, ShortDecimal& decimal) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, text, sizeof word);
+  const std::uint64_t digits = word ^ 0x3030303030303030;
+  const std::uint64_t marks = non_digits_in(digits);
+  const int whole = std::countr_zero(marks) / 8;
+  if (whole == 0 || whole == 8 || (*text == '0' && whole > 1)) return false;
+  const bool has_point = text[whole] == '.';
+  const int length = std::countr_zero(has_point ? marks & (marks - 1) : marks) / 8;
+  const int decimals = length - whole - has_point;
+  if (length == 8 || (has_point && decimals == 0)) return false;
+  const std::uint64_t before_point = (std::uint64_t{1} << 8 * whole) - 1;
+  decimal = {word & ((std::uint64_t{1} << 8 * length) - 1),
+             number_of((digits & before_point) | (digits >> 8 & ~before_point), whole + decimals),
+             length, decimals};
   return true;
 }
 

@@ -19,6 +19,7 @@ bool starts_with_spreadsheet_error(std::string_view line) {
          std::ranges::any_of(values, [&](const char* value) { return line.starts_with(value); });
 }
 
+constexpr std::size_t most_decimal_columns = 8;
 constexpr std::ptrdiff_t summary_fields = 6;
 
 /// nfdump ends its output with a title, a row of names and a row of totals.
@@ -108,11 +109,19 @@ std::size_t TablePiece::skip_lines(std::size_t count) {
 void TablePiece::parse() {
   const bool edge_comes_first =
       layout_.columns.source == 0 && layout_.columns.target == 1 && !layout_.is_flow_log;
+  const auto& columns = edge_attributes.columns;
+  bool are_decimals = !flag_column_ && columns.size() <= most_decimal_columns;
+  for (std::size_t place = 0; place < columns.size(); ++place) {
+    are_decimals &=
+        columns[place].field == 2 + place && columns[place].declared == Declared::nothing;
+  }
+  const auto parse_usual_lines = used_fields_ == 2 ? &TablePiece::parse_numeric_lines<Rest::ignored>
+                                 : are_decimals ? &TablePiece::parse_numeric_lines<Rest::decimals>
+                                                : &TablePiece::parse_numeric_lines<Rest::fields>;
   const std::string_view delimiters = layout_.record_delimiters();
   try {
     while (!text_.empty()) {
-      if (edge_comes_first)
-        used_fields_ > 2 ? parse_numeric_lines<true>() : parse_numeric_lines<false>();
+      if (edge_comes_first) (this->*parse_usual_lines)();
       if (text_.empty()) break;
       ++lines;
       const std::size_t size_before = text_.size();
@@ -126,43 +135,68 @@ void TablePiece::parse() {
 
 /// The fast path for the usual line: two numbers, and perhaps more fields without quotes. It stops
 /// before any other line.
-template <bool HasFurtherColumns>
+template <TablePiece::Rest Kind>
 void TablePiece::parse_numeric_lines() {
   const char delimiter = layout_.delimiter;
   const char alternative = delimiter == blanks ? '\t' : delimiter;
   const auto separates = [=](char byte) { return byte == delimiter || byte == alternative; };
   const char* line = text_.data();
-  const std::size_t labels_before = ends.size();
-  while (true) {
+  const std::size_t edges_before = ends.size() / 2;
+  const std::size_t lines_before = lines;
+  const auto columns = std::span(edge_attributes.columns);
+  std::array<ShortDecimal, most_decimal_columns> decimals{};
+  for (std::size_t edge = edges_before;; ++edge) {
     const char* cursor = line;
     std::uint32_t source = 0;
     std::uint32_t target = 0;
-    if (!take_number(cursor, source) || !separates(*cursor++) || !take_number(cursor, target)) {
+    if (!take_number(cursor, source) || !separates(*cursor++) || !take_number(cursor, target))
       break;
-    }
-    if constexpr (HasFurtherColumns) {
-      plain_fields_.resize(2);
-      // A field ends at any blank or quote too, which leaves such a line to the general path.
-      while (separates(*cursor) &&
-             (delimiter != blanks || static_cast<unsigned char>(cursor[1]) > '"')) {
-        const char* const start = ++cursor;
-        while (static_cast<unsigned char>(*cursor) > '"' && *cursor != delimiter) ++cursor;
-        plain_fields_.emplace_back(start, cursor);
+    std::size_t taken = 0;
+    if constexpr (Kind == Rest::decimals) {
+      const char* next = cursor;
+      while (taken < columns.size() && separates(*next) &&
+             peek_short_decimal(next + 1, decimals[taken])) {
+        next += 1 + decimals[taken++].length;
       }
+      if (*next != '\n' && *next != '\r') taken = 0;
+      if (taken > 0) cursor = next;
+    }
+    if (Kind != Rest::ignored && taken == 0) {
+      cursor = split_plain_fields(cursor);
     } else if (*cursor != '\n' && separates(*cursor)) {
       cursor += std::strcspn(cursor, "\r\n\"");
     }
     if (*cursor != '\n' && (*cursor++ != '\r' || *cursor != '\n')) break;
     line = cursor + 1;
-    if constexpr (HasFurtherColumns) {
+    if constexpr (Kind != Rest::ignored) {
       ++lines;
-      parse_further_columns(plain_fields_, ends.size() / 2);
+      for (std::size_t place = 0; place < taken; ++place) {
+        edge_attributes.values.set(columns[place].id, edge, decimals[place], lines);
+      }
+      if (taken == 0) parse_further_columns(plain_fields_, edge);
     }
     ends.add_number(source);
     ends.add_number(target);
   }
-  if (!HasFurtherColumns) lines += (ends.size() - labels_before) / 2;
+  lines = lines_before + ends.size() / 2 - edges_before;
   text_.remove_prefix(static_cast<std::size_t>(line - text_.data()));
+}
+
+/// Splits what follows an edge's ends into plain_fields_, and returns where it stopped. That is at
+/// any quote or further blank too, which leaves such a line to the general path.
+const char* TablePiece::split_plain_fields(const char* cursor) {
+  const char delimiter = layout_.delimiter;
+  const auto is_plain = [=](char byte) {
+    return static_cast<unsigned char>(byte) > '"' && byte != delimiter;
+  };
+  plain_fields_.resize(2);
+  while (delimiter == blanks ? (*cursor == ' ' || *cursor == '\t') && is_plain(cursor[1])
+                             : *cursor == delimiter) {
+    const char* const start = ++cursor;
+    while (is_plain(*cursor)) ++cursor;
+    plain_fields_.emplace_back(start, cursor);
+  }
+  return cursor;
 }
 
 void TablePiece::parse_further_columns(Fields fields, std::size_t edge) {

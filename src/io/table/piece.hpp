@@ -75,8 +75,12 @@ class TablePiece {
  private:
   using Fields = std::span<const std::string_view>;
 
-  template <bool HasFurtherColumns>
+  /// What follows the two ends on a line. Decimals are attributes that are likely to be numbers.
+  enum class Rest { ignored, decimals, fields };
+
+  template <Rest Kind>
   void parse_numeric_lines();
+  const char* split_plain_fields(const char* cursor);
   void parse_comment(std::string_view line);
   void parse_record(std::string_view record, bool ends_file);
   void parse_further_columns(Fields fields, std::size_t edge);

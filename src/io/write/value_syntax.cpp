@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "io/stream/digits.hpp"
+
 namespace topoforge {
 namespace {
 
@@ -21,8 +23,12 @@ void append_value(std::string& text, const Attribute& attribute, Count row, cons
   switch (attribute.type) {
     case AttributeType::quantity: {
       std::array<char, 32> digits{};
-      const char* const end =
-          fmt::format_to(digits.data(), FMT_COMPILE("{}"), attribute.numbers[row]);
+      const double value = attribute.numbers[row];
+      // Counts and most capacities are whole, and those are written several times as fast.
+      const bool is_whole = value > 0 && value < 1e9 && value == static_cast<std::uint32_t>(value);
+      const char* const end = is_whole
+                                  ? put_number(digits.data(), static_cast<std::uint32_t>(value))
+                                  : fmt::format_to(digits.data(), FMT_COMPILE("{}"), value);
       return append_number(text, {digits.data(), end}, style);
     }
     case AttributeType::relationship: {
@@ -55,7 +61,7 @@ void append_values(std::string& text, std::span<const ValueSyntax> values, Count
     }
     text += value.before;
     append_value(text, *value.attribute, row, value.style, is_turned);
-    text += value.after;
+    if (!value.after.empty()) text += value.after;
   }
 }
 

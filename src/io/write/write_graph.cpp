@@ -87,6 +87,13 @@ void append_edge(std::string& text, const EdgeList& graph, Count index, const Gr
         return value.attribute->type == AttributeType::relationship &&
                value.attribute->numbers[index] == static_cast<int>(Relationship::customer);
       });
+  // A name is two cache misses away. Fetching a batch at once lets the misses overlap.
+  constexpr std::size_t batch = 64;
+  if (index % batch == 0 && syntax.names.size() > 0) {
+    for (std::size_t next = index; next < std::min(index + batch, graph.edges.size()); ++next) {
+      prefetch_line(syntax.names[graph.edges[next].target].data());
+    }
+  }
   Edge edge = graph.edges[index];
   if (is_turned) std::swap(edge.source, edge.target);
   syntax.append_name(text.append(syntax.edge.before), edge.source);
