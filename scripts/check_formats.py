@@ -29,6 +29,7 @@ GRAPHS = {
     ),
     "isolated nodes": "graph-classic er --nodes 100 --edges 40 --seed 1",
     "directed addresses": "printf 'sa,da\\n10.0.0.1,::1\\n::1,10.0.0.1\\n' | graph-convert",
+    "map with attributes": f"graph-convert '{DATA}/geant2012.gml'",
     "awkward labels": "graph-convert labels.csv",
 }
 
@@ -81,7 +82,7 @@ LOADERS: list[tuple[str, str, bool, bool, Callable[[str], Loaded]]] = [
         "networkx",
         False,
         False,
-        lambda p: from_networkx(nx.read_edgelist(p, create_using=nx.MultiGraph)),
+        lambda p: from_networkx(nx.read_edgelist(p, create_using=nx.MultiGraph, data=False)),
     ),
     ("csv", "networkx", False, True, lambda p: from_networkx(nx.MultiGraph(csv_edges(p)))),
     (
@@ -95,6 +96,13 @@ LOADERS: list[tuple[str, str, bool, bool, Callable[[str], Loaded]]] = [
     ("graphml", "igraph", True, True, lambda p: from_igraph(igraph.Graph.Read_GraphML(p), "id")),
     ("gml", "networkx", True, True, lambda p: from_networkx(nx.read_gml(p))),
     ("gml", "igraph", True, True, lambda p: from_igraph(igraph.Graph.Read_GML(p), "label")),
+    (
+        "json",
+        "networkx",
+        True,
+        True,
+        lambda p: from_networkx(nx.node_link_graph(json.loads(Path(p).read_text("utf-8")))),
+    ),
     ("dot", "Graphviz", True, True, in_graphviz),
     ("orbis", "igraph", False, False, lambda p: from_igraph(igraph.Graph.Read_Ncol(p), "name")),
     ("orbis", "ns-3", False, False, lambda p: in_ns3("Orbis", p)),

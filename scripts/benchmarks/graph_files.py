@@ -28,6 +28,14 @@ def lines_of(kind: str, nodes: int, edges: Edges) -> Iterator[str]:
         yield from (f"{a} {b}\n" for a, b in edges)
     elif kind == "labels":
         yield from (f"{address(a)} {address(b)}\n" for a, b in edges)
+    elif kind == "ark":
+        yield from (f"D\t{a}\t{b}\t0\n" for a, b in edges)
+    elif kind == "itdk":
+        for link, (a, b) in enumerate(edges):
+            yield f"link L{link}:  N{a}:{address(a)} N{b}\n"
+    elif kind == "jsonl":
+        for a, b in edges:
+            yield f'{{"ts":1.5,"id.orig_h":"{address(a)}","id.resp_h":"{address(b)}","proto":"tcp"}}\n'
     elif kind == "flows":
         yield "ts,te,td,sa,da,sp,dp,pr,flg,ipkt,ibyt\n"
         times = "2024-05-01 10:00:00,2024-05-01 10:00:01,1.000"
@@ -55,7 +63,7 @@ def graph_file(bench: Bench, kind: str, edge_count: int) -> Path:
     nodes = edge_count // 10
     family = ["er", "--nodes", nodes, "--edges", edge_count, "--seed", 1]
     path = bench.scratch / ("graph.gz" if kind == "gzip" else "graph")
-    if kind in ("gml", "graphml", "inet"):
+    if kind in ("gml", "graphml", "json", "inet"):
         bench.run("graph-classic", *family, "--to", kind, "-o", path)
         return path
     text = bench.run("graph-classic", *family).output.split("\n", 2)[2]
