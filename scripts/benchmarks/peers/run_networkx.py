@@ -1,4 +1,5 @@
 import csv
+import json
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ def read_format(path: str, kind: str) -> Result:
         "pajek": nx.read_pajek,
         "gml": nx.read_gml,
         "graphml": nx.read_graphml,
+        "json": lambda path: nx.node_link_graph(json.loads(Path(path).read_text()), edges="links"),
     }
     graph, result = timed(lambda: readers[kind](path))
     return result | {"edges": graph.number_of_edges()}
