@@ -9,12 +9,13 @@ from .harness import Bench, MissingData
 
 SECTIONS = {
     "speed": [speed.reading, speed.exact_distances, speed.anf, speed.sampling, speed.rewiring],
-    "formats": [formats.readers, formats.growth, formats.small_graphs],
+    "formats": [formats.readers, formats.growth, formats.attributes, formats.small_graphs],
     "shapes": [shapes.tiny, shapes.medium, shapes.large, shapes.classic],
     "fit": [fitting.real_graphs, fitting.challenge, fitting.planted],
     "fidelity": [
         fidelity.beside_peers,
-        fidelity.other_graphs,
+        fidelity.every_graph,
+        fidelity.zoo_maps,
         fidelity.scaling,
         fidelity.rescaling,
     ],

@@ -1,8 +1,10 @@
 """How close samples come to their originals."""
 
 from pathlib import Path
+from statistics import median
 from typing import Any
 
+from .graphs import EVERY_GRAPH
 from .harness import Bench, header, row
 
 FIVE = ["hot", "tech-routers-rf", "as20graph", "orbis-skitter", "power"]
@@ -63,19 +65,42 @@ def beside_peers(bench: Bench) -> None:
     print(f"\nTogether: {ours_total:.2f} s against {peer_total:.2f} s")
 
 
-def other_graphs(bench: Bench) -> None:
-    """Five faithful samples of larger graphs"""
-    header("graph", "score", "not steered", "overlap", "one sample")
-    for name, graph in bench.each_real(["as-22july06", "caida-2012", "cisco"]):
-        result = compare(bench, graph, draw(bench, graph, "faithful"))[0]
-        seconds = bench.run("sbm-generate", bench.model(graph)).seconds
-        row(
-            name,
-            f"{result['score']:.2%}",
-            f"{result['unsteered_error']:.1%}",
-            f"{result['overlap']['mean']:.0%}",
-            f"{seconds:.1f} s",
-        )
+def compare_all(bench: Bench, original: Path, options: list[str]) -> tuple[Any, float]:
+    """The comparison of a file's bare graph with two samples, and the time that one takes."""
+    graph = bench.scratch / f"bare-{original.name}.txt"
+    bench.run("graph-convert", "--no-attributes", *options, original, "-o", graph)
+    model = bench.model(graph)
+    folder = bench.scratch / f"{graph.stem}-samples"
+    names = ["--labels", model.with_suffix(".tsv"), "--seed", 1, "--out-dir", folder]
+    times = [bench.run("sbm-generate", model, *names, "--first", i).seconds for i in range(2)]
+    return compare(bench, graph, folder)[0], min(times)
+
+
+ERRORS = {"score": ".2%", "unsteered_error": ".1%", "behaviour_error": ".1%"}
+
+
+def every_graph(bench: Bench) -> None:
+    """Two faithful samples of every real graph"""
+    header("graph", "score", "not steered", "behaviour", "overlap", "one sample")
+    for name, (pattern, options) in EVERY_GRAPH.items():
+        try:
+            result, seconds = compare_all(bench, bench.find(pattern), options.split())
+        except MissingData as missing:
+            row(name, f"skipped: {missing} is not under --data")
+            continue
+        errors = [format(result[key], spelling) for key, spelling in ERRORS.items()]
+        row(name, *errors, f"{result['overlap']['mean']:.0%}", f"{seconds:.1f} s")
+
+
+def zoo_maps(bench: Bench) -> None:
+    """Two faithful samples of each map of the Topology Zoo"""
+    maps = sorted(bench.find("Kdl.gml").parent.glob("*.gml"))
+    results = [compare_all(bench, path, [])[0] for path in maps]
+    header(f"{len(maps)} maps", "least", "median", "worst")
+    columns = {key: [result[key] for result in results] for key in ERRORS}
+    columns["overlap"] = [result["overlap"]["mean"] for result in results]
+    for key, values in columns.items():
+        row(f"`{key}`", *(f"{summary(values):.2%}" for summary in (min, median, max)))
 
 
 def scaling(bench: Bench) -> None:

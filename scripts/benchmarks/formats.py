@@ -71,6 +71,21 @@ def growth(bench: Bench) -> None:
         row(title, *cells)
 
 
+def attributes(bench: Bench) -> None:
+    """Reading a CSV file in random order, without and with two numeric attributes"""
+    header("edges", "bare edges", "columns ignored", "attributes read", "bytes an edge")
+    chosen = ["--attribute", "latency_ms=3", "--attribute", "capacity_mbps=4"]
+    for edges in (1_000_000, 10_000_000):
+        bare, full = (graph_file(bench, kind, edges) for kind in ("shuffled", "attributes"))
+        jobs = [[bare], [full], [full, *chosen]]
+        runs = [bench.run("graph-metrics", "--metrics", "size", *job, repeats=7) for job in jobs]
+        row(
+            f"{edges:,}",
+            *(f"{run.seconds:.3f} s" for run in runs),
+            f"{runs[-1].peak_bytes / edges:.0f}",
+        )
+
+
 def small_graphs(bench: Bench) -> None:
     """A directory of 1,000 random graphs"""
     header("nodes, edges", "networkx, four figures", "topoforge, those four", "topoforge, all")

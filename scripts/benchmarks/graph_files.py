@@ -1,6 +1,7 @@
 """One random graph in every format that is read."""
 
 import gzip
+import random
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -28,6 +29,12 @@ def lines_of(kind: str, nodes: int, edges: Edges) -> Iterator[str]:
         yield from (f"{a} {b}\n" for a, b in edges)
     elif kind == "labels":
         yield from (f"{address(a)} {address(b)}\n" for a, b in edges)
+    elif kind in ("shuffled", "attributes"):
+        draws = random.Random(1)
+        draws.shuffle(edges)
+        for a, b in edges:
+            values = f",{draws.randrange(5000) / 100},{100 * draws.randint(1, 10)}"
+            yield f"{a},{b}{values if kind == 'attributes' else ''}\n"
     elif kind == "ark":
         yield from (f"D\t{a}\t{b}\t0\n" for a, b in edges)
     elif kind == "itdk":
@@ -62,7 +69,7 @@ def graph_file(bench: Bench, kind: str, edge_count: int) -> Path:
     """A random graph of mean degree 20. The file is the caller's to remove."""
     nodes = edge_count // 10
     family = ["er", "--nodes", nodes, "--edges", edge_count, "--seed", 1]
-    path = bench.scratch / ("graph.gz" if kind == "gzip" else "graph")
+    path = bench.scratch / ("graph.gz" if kind == "gzip" else f"graph-{kind}")
     if kind in ("gml", "graphml", "json", "inet"):
         bench.run("graph-classic", *family, "--to", kind, "-o", path)
         return path

@@ -1,4 +1,4 @@
-"""The public graphs. docs/benchmarks.md says where they come from."""
+"""The public graphs. docs/reproduce.md says where they come from."""
 
 import gzip
 import re
@@ -30,6 +30,46 @@ SOURCES = {
     "p2p-Gnutella31": Source("p2p-Gnutella31.txt*"),
     "soc-Epinions1": Source("soc-Epinions1.txt*"),
     "20k": Source("20k.tsv*", directed=True),
+}
+
+# Every real graph that fidelity is measured on: its file, and the options that read it.
+EVERY_GRAPH = {
+    "hot": ("hot.txt", ""),
+    "Kdl": ("Kdl.gml", ""),
+    "germany50": ("sndlib-germany50.json", ""),
+    "topohub-7018": ("caida-2024-08-7018.json", ""),
+    "rocketfuel-1221": ("rocketfuel-1221.latencies.intra", ""),
+    "rocketfuel-1239": ("rocketfuel-1239.weights.intra", ""),
+    "rocketfuel-3257": ("rocketfuel-3257.latencies.intra", ""),
+    "rocketfuel-6461": ("rocketfuel-6461.latencies.intra", ""),
+    "rocketfuel-2914.r0": ("rocketfuel-2914.r0.cch", ""),
+    "rocketfuel-2914": ("rocketfuel-2914.cch", ""),
+    "tech-routers-rf": ("tech-routers-rf.mtx", ""),
+    "caidaRouterLevel": ("caidaRouterLevel.mtx*", ""),
+    "as20graph": ("as20graph.txt", ""),
+    "orbis-skitter": ("orbis-skitter.txt", ""),
+    "oregon1": ("oregon1_010331.txt*", ""),
+    "as-22july06": ("as-22july06.txt", ""),
+    "as-caida-2007": ("as-caida20071105.txt*", ""),
+    "caida-2012": ("caida-as-rel-20120601.txt*", ""),
+    "caida-2025": ("caida-as-rel2-20250901.txt*", ""),
+    "cisco, directed": ("g22_out2021_1_1.txt*", "--columns 2,3 --directed"),
+    "cisco-small, directed": ("g22_out2021_3_6.txt*", "--columns 2,3 --directed"),
+    "cisco-g21, directed": ("g21_edges_4days.csv.txt*", "--columns 2,3 --directed"),
+    "lbnl-window, directed": ("20041216-pairs.csv*", "--directed"),
+    "lbnl-all, directed": ("all-pairs.csv*", "--directed"),
+    "p2p-Gnutella31": ("p2p-Gnutella31.txt*", ""),
+    "power": ("power.txt", ""),
+    "karate": ("karate.txt", ""),
+    "football": ("football.gml", ""),
+    "polbooks": ("polbooks.gml", ""),
+    "polblogs, directed": ("polblogs.gml", ""),
+    "email-Eu-core": ("email-Eu-core.txt*", ""),
+    "email-Enron": ("email-Enron.txt*", ""),
+    "ca-CondMat": ("ca-CondMat.txt*", ""),
+    "ca-HepPh": ("ca-HepPh.txt*", ""),
+    "cit-HepPh": ("cit-HepPh.txt*", ""),
+    "soc-Epinions1": ("soc-Epinions1.txt*", ""),
 }
 
 
