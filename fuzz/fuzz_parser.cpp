@@ -9,7 +9,7 @@
 #include <string>
 
 #include "io/attributes/attribute_names.hpp"
-#include "io/reader_parts.hpp"
+#include "io/formats/reader_parts.hpp"
 #include "io/table/node_table.hpp"
 #include "topoforge/error.hpp"
 #include "topoforge/io.hpp"

@@ -1,3 +1,7 @@
+// Numbering labels is the one step of reading that must run in order, so it is kept short. Threads
+// parse and hash the labels beforehand. Small numbers, the usual labels, are then looked up in an
+// array, and all others in a hash table whose slots are fetched some labels ahead.
+
 #include "graph/label_index.hpp"
 
 #include <fmt/format.h>

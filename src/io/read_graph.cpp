@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "io/attributes/attribute_names.hpp"
 #include "io/format_table.hpp"
-#include "io/reader_parts.hpp"
+#include "io/formats/reader_parts.hpp"
 #include "io/stream/lines.hpp"
 #include "topoforge/error.hpp"
 #include "topoforge/io.hpp"

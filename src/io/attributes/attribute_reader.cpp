@@ -1,3 +1,7 @@
+// Each key gets a column when it is first met. An understood key is parsed into numbers, and its
+// first bad value is remembered, not thrown. Any other keeps its text and notes how that was spelt,
+// so that its type is known at the end without a second pass.
+
 #include "io/attributes/attribute_reader.hpp"
 
 #include <fmt/format.h>

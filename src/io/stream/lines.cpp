@@ -1,3 +1,7 @@
+// Cuts text into lines and records, and a stream into pieces of whole records for threads. A piece
+// can end at any line end unless a quoted field is open there, which an even count of quotes rules
+// out without parsing.
+
 #include "io/stream/lines.hpp"
 
 #include <algorithm>

@@ -1,3 +1,7 @@
+// Reads a delimited table once its layout is known. Threads parse pieces of it, and the pieces are
+// joined in order, so that nodes are numbered as they first appear whatever the thread count. Then
+// come the checks that need the whole file.
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,11 +12,11 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "io/attributes/attribute_names.hpp"
+#include "io/formats/reader_parts.hpp"
 #include "io/formats/readers.hpp"
-#include "io/reader_parts.hpp"
+#include "io/table/lookalike_labels.hpp"
 #include "io/table/piece.hpp"
 #include "io/table/sample.hpp"
-#include "io/table/twin_labels.hpp"
 
 namespace topoforge {
 namespace {
@@ -72,18 +76,19 @@ void drop_count_row(LoadedGraph& loaded) {
   keep_nodes(loaded, kept);
 }
 
-void check_twin_labels(LoadedGraph& loaded, const ReadOptions& options, const std::string& file) {
-  const TwinLabels twins = find_twin_labels(loaded.labels);
-  if (twins.are_rewritten_numbers && options.columns.empty()) {
+void check_lookalike_labels(LoadedGraph& loaded, const ReadOptions& options,
+                            const std::string& file) {
+  const LookalikeLabels found = find_lookalike_labels(loaded.labels);
+  if (found.are_rewritten_numbers && options.columns.empty()) {
     throw DataError(file,
                     fmt::format("{} would be two nodes, as would {} more such pairs; save the ids "
                                 "as whole numbers, or confirm them by giving --columns",
-                                twins.example, twins.pairs - 1));
+                                found.example, found.pairs - 1));
   }
-  if (twins.pairs == 0) return;
+  if (found.pairs == 0) return;
   loaded.notes.push_back(
       fmt::format("{} are two nodes, since labels are compared byte by byte ({} like this)",
-                  twins.example, counted(twins.pairs, "pair")));
+                  found.example, counted(found.pairs, "pair")));
 }
 
 /// Only the whole file shows whether the first row was rightly taken for a header or for an edge.
@@ -164,7 +169,7 @@ class TableReader {
     finish_attributes();
     note_rows_left_out();
 
-    if (!declared.own_header) check_twin_labels(loaded_, options_, input_.name());
+    if (!declared.own_header) check_lookalike_labels(loaded_, options_, input_.name());
     if (layout_.direction_column) set_direction(loaded_, whole_.flags, options_);
     if (declared.is_bipartite) separate_sides(loaded_);
     if (declared.is_dynamic) apply_removals(loaded_, whole_.flags, declared.directed);

@@ -1,4 +1,4 @@
-#include "io/formats/graphml_parser.hpp"
+#include "io/formats/keyed/graphml_parser.hpp"
 
 #include <expat.h>
 #include <fmt/format.h>

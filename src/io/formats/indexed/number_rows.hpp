@@ -9,7 +9,7 @@
 #include "io/attributes/attribute_reader.hpp"
 #include "io/stream/lines.hpp"
 
-// The common ground of the formats whose nodes are indices: Matrix Market, METIS, Pajek and Inet.
+// Shared by the formats whose nodes are indices: Matrix Market, METIS, Pajek and Inet.
 
 namespace topoforge {
 

@@ -1,4 +1,4 @@
-#include "io/reader_parts.hpp"
+#include "io/formats/reader_parts.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "io/formats/indexed/number_rows.hpp"
+#include "io/formats/reader_parts.hpp"
 #include "io/formats/readers.hpp"
-#include "io/number_rows.hpp"
-#include "io/reader_parts.hpp"
 #include "io/table/fields.hpp"
 
 namespace topoforge {

@@ -8,7 +8,7 @@
 namespace topoforge {
 
 /// Labels that are different nodes, although a person would take them for one.
-struct TwinLabels {
+struct LookalikeLabels {
   std::size_t pairs = 0;
   /// The first pair, for a message.
   std::string example;
@@ -19,6 +19,6 @@ struct TwinLabels {
 
 /// Finds labels that differ only in ASCII case, full-width forms, a last full stop, or the spelling
 /// of a whole number. Leading zeros are taken to be meant.
-TwinLabels find_twin_labels(const Labels& labels);
+LookalikeLabels find_lookalike_labels(const Labels& labels);
 
 }  // namespace topoforge

@@ -1,4 +1,4 @@
-#include "io/formats/gml_tokens.hpp"
+#include "io/formats/keyed/gml_tokens.hpp"
 
 #include <algorithm>
 #include <cstring>

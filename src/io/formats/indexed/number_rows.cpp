@@ -1,4 +1,4 @@
-#include "io/number_rows.hpp"
+#include "io/formats/indexed/number_rows.hpp"
 
 #include <fmt/format.h>
 

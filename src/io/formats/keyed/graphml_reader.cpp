@@ -1,13 +1,13 @@
 // XML can only be parsed in order, but the children of <graph> do not depend on each other. So the
 // text is cut where one seems to end, and each piece goes to a parser that has seen only the head.
-// Its result stands if the leading parser is between two children, and the piece ended between two.
-// Any other piece, and so any fault, is left to the leading parser.
+// Its result stands if the main parser is between two children, and the piece ended between two.
+// Any other piece, and so any fault, is left to the main parser.
 
 #include <memory>
 
 #include "base/parallel.hpp"
 #include "io/attributes/attribute_names.hpp"
-#include "io/formats/graphml_parser.hpp"
+#include "io/formats/keyed/graphml_parser.hpp"
 #include "io/formats/readers.hpp"
 #include "io/stream/lines.hpp"
 #include "topoforge/error.hpp"
@@ -64,17 +64,17 @@ class GraphmlReader {
     std::vector<Piece> pieces;
     while (pieces.size() < pipeline_slots(input_)) pieces.emplace_back(options);
     load(pieces[0]);
-    follow(pieces[0]);
-    if (pieces.size() > 2) head_ = pieces[0].text.substr(0, leader_.head_size());
+    join(pieces[0]);
+    if (pieces.size() > 2) head_ = pieces[0].text.substr(0, main_parser_.head_size());
     run_pipeline({.slots = pieces.size(),
                   .start = [&](std::size_t slot) { return load(pieces[slot]); },
                   .work = [&](std::size_t slot) { parse_ahead(pieces[slot]); },
-                  .finish = [&](std::size_t slot) { follow(pieces[slot]); }});
-    lead({}, true, pieces[0].found);
+                  .finish = [&](std::size_t slot) { join(pieces[slot]); }});
+    parse_in_order({}, true, pieces[0].found);
     LoadedGraph loaded = std::move(graph_).finish();
-    if (loaded.graph.edges.empty()) loaded.graph.directed = leader_.is_directed_by_default();
-    loaded.is_numbered = leader_.graph_id() == "numbered";
-    if (!loaded.is_numbered && leader_.graph_id() != "named") take_names(loaded, naming_keys);
+    if (loaded.graph.edges.empty()) loaded.graph.directed = main_parser_.is_directed_by_default();
+    loaded.is_numbered = main_parser_.graph_id() == "numbered";
+    if (!loaded.is_numbered && main_parser_.graph_id() != "named") take_names(loaded, naming_keys);
     return loaded;
   }
 
@@ -103,36 +103,37 @@ class GraphmlReader {
       piece.parser->parse(piece.text, false, piece.found);
       if (piece.parser->is_between_items()) return piece.found.prepare();
     } catch (const LineError&) {
-      // Either the cut was wrong, or the leader will come upon the fault.
+      // Either the cut was wrong, or the main parser will come upon the fault.
     }
     piece.parser.reset();
   }
 
-  void follow(Piece& piece) {
-    if (!piece.parser || !leader_.is_between_items()) return lead(piece.text, false, piece.found);
-    graph_.add(piece.found, other_lines_ + leader_.line() - piece.first_line);
+  void join(Piece& piece) {
+    if (!piece.parser || !main_parser_.is_between_items())
+      return parse_in_order(piece.text, false, piece.found);
+    graph_.add(piece.found, other_lines_ + main_parser_.line() - piece.first_line);
     other_lines_ += piece.parser->line() - piece.first_line;
   }
 
-  void lead(std::string_view text, bool is_last, Declarations& found) {
+  void parse_in_order(std::string_view text, bool is_last, Declarations& found) {
     found.clear();
     try {
-      leader_.parse(text, is_last, found);
+      main_parser_.parse(text, is_last, found);
     } catch (const LineError& error) {
-      throw DataError(input_.name(), other_lines_ + leader_.line(), error.what());
+      throw DataError(input_.name(), other_lines_ + main_parser_.line(), error.what());
     }
     found.prepare();
     graph_.add(found, other_lines_);
   }
 
   Input& input_;
-  /// Those that the leader has not seen.
+  /// Those that the main parser has not seen.
   std::size_t other_lines_;
   std::size_t chunk_size_ = chunk_size(input_);
   std::string rest_;
   /// Empty if no pieces are parsed ahead.
   std::string head_;
-  GraphmlParser leader_;
+  GraphmlParser main_parser_;
   DeclaredGraph graph_;
 };
 

@@ -1,3 +1,8 @@
+// In a METIS file, row i lists the neighbours of node i, so each edge comes twice. The first
+// mention is kept. The second is only checked: the hashes of all first mentions must add up to
+// those of all second ones, which takes no memory. The same check tells such a file from an edge
+// list.
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,9 +10,9 @@
 #include "base/random.hpp"
 #include "base/sort.hpp"
 #include "base/text.hpp"
+#include "io/formats/indexed/number_rows.hpp"
+#include "io/formats/reader_parts.hpp"
 #include "io/formats/readers.hpp"
-#include "io/number_rows.hpp"
-#include "io/reader_parts.hpp"
 #include "io/stream/compression.hpp"
 #include "io/table/fields.hpp"
 
@@ -37,8 +42,6 @@ MetisHeader parse_metis_header(const NumberRow& row) {
           1 + flags % 10};
 }
 
-/// Row i lists the neighbours of node i, so each edge comes twice. The first mention is kept, and
-/// the second only checked, through a sum of hashes.
 class MetisParser {
  public:
   MetisParser(const Input& input, const ReadOptions& options)

@@ -1,3 +1,6 @@
+// GML is nested lists of `key value` pairs, of which three levels matter: the graph, its nodes and
+// edges, and their keys. One thread parses while another numbers the nodes of the stretch before.
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,8 +10,8 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "io/attributes/attribute_names.hpp"
-#include "io/declared_graph.hpp"
-#include "io/formats/gml_tokens.hpp"
+#include "io/formats/declared_graph.hpp"
+#include "io/formats/keyed/gml_tokens.hpp"
 #include "io/formats/readers.hpp"
 #include "io/stream/lines.hpp"
 #include "io/stream/markup.hpp"
@@ -27,7 +30,6 @@ constexpr Names<Key, 7> keys{{{"source", Key::source},
                               {"numbered", Key::numbered},
                               {"directed", Key::directed}}};
 
-/// GML is nested lists of `key value` pairs, of which only three levels matter.
 class GmlParser {
  public:
   explicit GmlParser(Input& input) : input_(input), tokens_(input) {}

@@ -1,4 +1,4 @@
-#include "io/formats/packets.hpp"
+#include "io/formats/network/packets.hpp"
 
 #include <algorithm>
 

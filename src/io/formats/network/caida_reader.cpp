@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "io/declared_graph.hpp"
+#include "io/formats/declared_graph.hpp"
 #include "io/formats/readers.hpp"
 #include "io/stream/lines.hpp"
 #include "io/table/fields.hpp"

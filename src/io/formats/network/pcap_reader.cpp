@@ -1,3 +1,6 @@
+// Each IP packet of a capture is an arc. libpcap reads the packets in order, other threads hash the
+// addresses as bytes, and each distinct address is spelt out once at the end.
+
 #include <arpa/inet.h>
 #include <fmt/format.h>
 #include <pcap/pcap.h>
@@ -12,15 +15,15 @@
 #include "base/text.hpp"
 #include "graph/label_index.hpp"
 #include "io/attributes/attribute_reader.hpp"
-#include "io/formats/packets.hpp"
+#include "io/formats/network/packets.hpp"
+#include "io/formats/reader_parts.hpp"
 #include "io/formats/readers.hpp"
-#include "io/reader_parts.hpp"
 #include "io/stream/lines.hpp"
 
 namespace topoforge {
 namespace {
 
-constexpr std::string_view way_round =
+constexpr std::string_view tshark_advice =
     "tshark reads it: tshark -r FILE -T fields -E header=y -E occurrence=f -e ip.src -e ip.dst";
 
 std::optional<Framing> framing_of(int link_type) {
@@ -74,7 +77,7 @@ class Capture {
     if (const auto framing = framing_of(link_type)) return *framing;
     throw DataError(input_.name(),
                     fmt::format("no IP packets can be read from link type {} ({}); {}", link_type,
-                                pcap_datalink_val_to_description_or_dlt(link_type), way_round));
+                                pcap_datalink_val_to_description_or_dlt(link_type), tshark_advice));
   }
 
   struct Packet {
@@ -115,7 +118,7 @@ class Capture {
         input_.name(),
         is_mixed ? fmt::format("libpcap refuses interfaces that differ in link type or snapshot "
                                "length ({}); {}",
-                               cause, way_round)
+                               cause, tshark_advice)
                  : fmt::format("{} is cut short or corrupt: {}", place, cause));
   }
 
@@ -146,7 +149,6 @@ bool is_pcap(Input& /*input*/, const FileStart& start) {
 }
 
 LoadedGraph read_pcap(Input& input, const ReadOptions& options) {
-  // Nodes are looked up by the bytes of their addresses, which are spelt out once at the end.
   struct Piece {
     Labels addresses;
     LabelBatch hashed;

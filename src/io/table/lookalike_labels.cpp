@@ -1,4 +1,4 @@
-#include "io/table/twin_labels.hpp"
+#include "io/table/lookalike_labels.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -24,7 +24,7 @@ bool is_whole(double value) {
   return std::abs(value) < 1e18 && value == std::floor(value);
 }
 
-bool may_have_twin(std::string_view label) {
+bool may_have_lookalike(std::string_view label) {
   const auto may_fold = [](char byte) { return (byte >= 'A' && byte <= 'Z') || byte == '\xef'; };
   return std::ranges::any_of(label, may_fold) || label.ends_with('.') || real_value(label);
 }
@@ -49,12 +49,12 @@ std::string folded(std::string_view label) {
 
 }  // namespace
 
-TwinLabels find_twin_labels(const Labels& labels) {
-  bool may_have_twins = false;
-  for (NodeId node = 0; node < labels.size() && !may_have_twins; ++node) {
-    may_have_twins = may_have_twin(labels[node]);
+LookalikeLabels find_lookalike_labels(const Labels& labels) {
+  bool may_have_any = false;
+  for (NodeId node = 0; node < labels.size() && !may_have_any; ++node) {
+    may_have_any = may_have_lookalike(labels[node]);
   }
-  if (!may_have_twins) return {};
+  if (!may_have_any) return {};
 
   Labels forms;
   for (NodeId node = 0; node < labels.size(); ++node) forms.add(folded(labels[node]));
@@ -62,7 +62,7 @@ TwinLabels find_twin_labels(const Labels& labels) {
   batch.assign(forms);
   const std::span<const NodeId> form_of = LabelIndex().resolve(batch);
 
-  TwinLabels twins;
+  LookalikeLabels found;
   std::vector<NodeId> first_with_form;
   std::size_t number_pairs = 0;
   bool has_fractions = false;  // As AS numbers in dotted notation do, beside which 3.0 is not 3.
@@ -73,12 +73,12 @@ TwinLabels find_twin_labels(const Labels& labels) {
       first_with_form.push_back(node);
       continue;
     }
-    const std::string_view twin = labels[first_with_form[form_of[node]]];
-    if (++twins.pairs == 1) twins.example = excerpt(twin) + " and " + excerpt(labels[node]);
-    number_pairs += parse_unsigned(forms[node]) && (value || real_value(twin));
+    const std::string_view first = labels[first_with_form[form_of[node]]];
+    if (++found.pairs == 1) found.example = excerpt(first) + " and " + excerpt(labels[node]);
+    number_pairs += parse_unsigned(forms[node]) && (value || real_value(first));
   }
-  twins.are_rewritten_numbers = number_pairs >= 3 && !has_fractions;
-  return twins;
+  found.are_rewritten_numbers = number_pairs >= 3 && !has_fractions;
+  return found;
 }
 
 }  // namespace topoforge

@@ -1,11 +1,11 @@
-#include "io/declared_graph.hpp"
+#include "io/formats/declared_graph.hpp"
 
 #include <array>
 #include <utility>
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "io/reader_parts.hpp"
+#include "io/formats/reader_parts.hpp"
 #include "io/stream/lines.hpp"
 #include "io/table/fields.hpp"
 

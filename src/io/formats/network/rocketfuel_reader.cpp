@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "io/declared_graph.hpp"
+#include "io/formats/declared_graph.hpp"
 #include "io/formats/readers.hpp"
 #include "io/stream/lines.hpp"
 

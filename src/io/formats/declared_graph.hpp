@@ -11,7 +11,7 @@
 #include "io/attributes/attribute_reader.hpp"
 #include "topoforge/io.hpp"
 
-// The common ground of the formats that list nodes and edges as items with keys and values, such as
+// Shared by the formats that list nodes and edges as items with keys and values, such as
 // GML, GraphML and JSON. Edges refer to nodes by id.
 
 namespace topoforge {

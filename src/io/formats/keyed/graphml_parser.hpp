@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/declared_graph.hpp"
+#include "io/formats/declared_graph.hpp"
 
 struct XML_ParserStruct;  // NOLINT(readability-identifier-naming)
 

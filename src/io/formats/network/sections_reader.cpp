@@ -8,9 +8,9 @@
 
 #include "base/text.hpp"
 #include "io/attributes/attribute_names.hpp"
-#include "io/declared_graph.hpp"
+#include "io/formats/declared_graph.hpp"
+#include "io/formats/reader_parts.hpp"
 #include "io/formats/readers.hpp"
-#include "io/reader_parts.hpp"
 #include "io/stream/lines.hpp"
 
 namespace topoforge {
