@@ -88,6 +88,16 @@ EdgeList ring(NodeId nodes) {
   return list;
 }
 
+EdgeList chain_of_squares(NodeId squares) {
+  EdgeList chain{3 * squares + 1};
+  for (NodeId joint = 0; joint < 3 * squares; joint += 3) {
+    chain.edges.insert(
+        chain.edges.end(),
+        {{joint, joint + 1}, {joint, joint + 2}, {joint + 1, joint + 3}, {joint + 2, joint + 3}});
+  }
+  return chain;
+}
+
 Betweenness betweenness_of(const EdgeList& list) {
   return measure_betweenness(CoreAndTrees::of(Graph(list)), 1);
 }
@@ -239,18 +249,15 @@ TEST_CASE("betweenness has the same bits on every instruction set") {
 }
 
 TEST_CASE("betweenness survives more shortest paths than a double can count") {
-  // A chain of squares, whose middle joint carries all pairs across it and half of those beside it.
+  // The middle joint carries all pairs across it and half of those beside it.
   constexpr NodeId squares = 1100;
-  EdgeList chain{3 * squares + 1};
-  for (NodeId joint = 0; joint < 3 * squares; joint += 3) {
-    chain.edges.insert(
-        chain.edges.end(),
-        {{joint, joint + 1}, {joint, joint + 2}, {joint + 1, joint + 3}, {joint + 2, joint + 3}});
-  }
+  const EdgeList chain = chain_of_squares(squares);
   const Betweenness found = betweenness_of(chain);
   CHECK(found.top_node.value == Approx((2 * 1650.0 * 1650 + 2) / (3301 * 3300)));
   // Two nodes lie a third of the chain apart on average, and each square between doubles the paths.
   CHECK(std::log2(found.equal_cost_paths.value) == Approx(squares / 3.0).epsilon(0.005));
+  const CoreAndTrees too_long = CoreAndTrees::of(Graph(chain_of_squares(4000)));
+  CHECK(std::isnan(measure_betweenness(too_long, 1, 1).equal_cost_paths.value));
 }
 
 TEST_CASE("eccentricity agrees with a search from every node") {

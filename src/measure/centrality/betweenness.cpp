@@ -134,7 +134,7 @@ Sources choose_sources(const Adjacency& core, std::span<const Count> weights, do
 struct Figures {
   double top_node;
   double top_link_load;
-  double equal_cost_paths;
+  double mean_log_paths;
 };
 
 Figures figures_of(LinkTraffic traffic, std::span<const Edge> links, std::size_t node_count) {
@@ -151,7 +151,7 @@ Figures figures_of(LinkTraffic traffic, std::span<const Edge> links, std::size_t
   const auto busiest_end = loads.begin() + std::max<std::ptrdiff_t>(std::ssize(loads) / 100, 1);
   std::ranges::nth_element(loads, busiest_end - 1, std::greater());
   return {std::ranges::max(through) / pairs, std::reduce(loads.begin(), busiest_end) / total,
-          std::exp(traffic.log_paths / pairs)};
+          traffic.log_paths / pairs};
 }
 
 /// `left_out` are the values without each part, if there are any. The bias that they show is taken
@@ -161,6 +161,12 @@ Estimate jackknife(double whole, const Moments& left_out) {
   const auto others = static_cast<double>(left_out.count() - 1);
   const double bias = others * (left_out.mean() - whole);
   return {whole - bias, std::hypot(others * left_out.standard_error(), bias / 4)};
+}
+
+/// Undefined beyond the range of a double, which the paths across a huge lattice reach.
+Estimate exponential(Estimate logarithm) {
+  const double value = std::exp(logarithm.value);
+  return std::isinf(value) ? Estimate{} : Estimate{value, value * logarithm.standard_error};
 }
 
 /// The highest load of a link. One sampled source behind a bottleneck can make that look like the
@@ -244,7 +250,7 @@ Betweenness measure_betweenness(const CoreAndTrees& graph, Seed seed, double wor
   Betweenness found{.top_node = estimate(&Figures::top_node),
                     .top_link = {top_load.value / pairs, top_load.standard_error / pairs},
                     .top_link_load = estimate(&Figures::top_link_load),
-                    .equal_cost_paths = estimate(&Figures::equal_cost_paths),
+                    .equal_cost_paths = exponential(estimate(&Figures::mean_log_paths)),
                     .links = links,
                     .of_link = std::move(traffic.loads)};
   for (Edge& link : found.links) link = {graph.nodes[link.source], graph.nodes[link.target]};

@@ -42,7 +42,7 @@ class EccentricityBounds {
                    ? levels.values.back()
                    : std::ranges::min(open_, {}, [&](NodeId node) { return lower_[node]; });
       if (sweep == 0 || levels.size() < levels_.size()) levels_ = std::move(levels);
-      // No node is much more central than the best so far, if it is within a hop of all bounds.
+      // Even the least lower bound shows that no node is over a hop more central than the best.
       if (sweep % 2 == 1 && lower_[source] + 1 >= radius()) break;
     }
     unsearched_ = graph.node_count();

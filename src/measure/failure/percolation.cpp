@@ -22,13 +22,13 @@ namespace {
 constexpr std::size_t series_count = 8;
 
 /// The mean of `play(items, random)`, which gets a copy of the items and may leave it in any order.
-/// A few orders show how much they differ. More follow until the standard error should be 0.3% of
+/// A few orders show how much they differ. More follow until the standard error should be 0.5% of
 /// the mean, as far as a budget allows; a large graph's orders mostly agree so well that none do.
 template <class Item, class Play>
 Estimate mean_over_orders(std::span<const Item> items, std::size_t steps_per_order, Seed seed,
                           const Play& play) {
-  constexpr double wanted_error = 0.003;
-  constexpr std::size_t step_budget = 10'000'000;
+  constexpr double wanted_error = 0.005;
+  constexpr std::size_t step_budget = 50'000'000;
   constexpr std::size_t most_per_series = 1024;
   Moments moments;
   const auto play_series = [&](std::size_t orders) {
@@ -42,7 +42,7 @@ Estimate mean_over_orders(std::span<const Item> items, std::size_t steps_per_ord
     for (const double result : results) moments.add(result);
   };
   const std::size_t affordable = step_budget / series_count / (steps_per_order + 1);
-  const std::size_t first = std::clamp<std::size_t>(affordable / 8, 1, 32);
+  const std::size_t first = std::clamp<std::size_t>(affordable / 40, 1, 32);
   play_series(first);
   const double excess = moments.standard_error() / (wanted_error * moments.mean());
   const std::size_t needed =
