@@ -41,7 +41,7 @@ std::string list_outliers(const Ensemble& ensemble) {
       slight.emplace_back(name);
     }
   }
-  const std::string by_much = large.empty() ? "" : "on " + listed(large);
+  std::string by_much = large.empty() ? "" : "on " + listed(large);
   if (slight.empty()) return by_much;
   return by_much + (large.empty() ? "only" : ", and") + " by under 1% on " + listed(slight);
 }

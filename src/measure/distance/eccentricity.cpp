@@ -25,7 +25,7 @@ class EccentricityBounds {
   /// Finds a centre by a few single searches. They start at the largest hub, and go in turn to the
   /// node farthest from the last source and to the one with the least lower bound.
   explicit EccentricityBounds(const Graph& graph)
-      : graph_(graph), lower_(graph.node_count(), 0), open_(graph.node_count()) {
+      : lower_(graph.node_count(), 0), open_(graph.node_count()) {
     constexpr int sweeps = 7;
     std::iota(open_.begin(), open_.end(), 0);
     NodeId source =
@@ -100,7 +100,6 @@ class EccentricityBounds {
     });
   }
 
-  const Graph& graph_;
   std::vector<Count> lower_;
   std::vector<NodeId> open_;
   /// The nodes by their distance from the centre. All but the first `unsearched_` have been

@@ -108,7 +108,7 @@ class Recovery {
 
   [[nodiscard]] Count nodes() const { return nodes_; }
   [[nodiscard]] Count largest() const { return std::min(nodes_, components_.largest()); }
-  [[nodiscard]] bool holds_half() const { return 2 * largest() >= adjacency_.size(); }
+  [[nodiscard]] bool holds_half() const { return 2 * std::size_t{largest()} >= adjacency_.size(); }
 
   void restore(NodeId node) {
     for (const NodeId other : adjacency_[node]) {
