@@ -23,6 +23,17 @@ TitledShattering shatter_reference(const std::string& path, const EdgeList& grap
   return {file_title(path), naming_file(input_name(path), [&] { return shatter(graph, options); })};
 }
 
+/// Either output may be null.
+void draw(std::vector<TitledShattering> graphs, const std::optional<TitledShattering>& reference,
+          Output* plot, Output* report) {
+  if (plot != nullptr)
+    plot->write(plot_shattering(graphs.front(), reference ? &*reference : nullptr));
+  if (reference) graphs.push_back(*reference);
+  if (report != nullptr) report->write(shatter_report(graphs));
+  if (plot != nullptr) plot->commit();
+  if (report != nullptr) report->commit();
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -83,13 +94,7 @@ int main(int argc, char** argv) {
                       };
                     return analysis;
                   });
-    if (drawn.empty()) return status;
-
-    if (plot) plot->write(plot_shattering(drawn.front(), reference ? &*reference : nullptr));
-    if (reference) drawn.push_back(*reference);
-    if (report) report->write(shatter_report(drawn));
-    if (plot) plot->commit();
-    if (report) report->commit();
+    if (!drawn.empty()) draw(std::move(drawn), reference, plot.get(), report.get());
     return status;
   });
 }
