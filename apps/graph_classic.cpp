@@ -85,8 +85,8 @@ int main(int argc, char** argv) {
       }
     }
     output.check({});
-    std::vector<BlockId> blocks(size.blocks > 0 ? size.nodes : 0);
-    for (NodeId node = 0; node < blocks.size(); ++node) blocks[node] = node % size.blocks;
+    std::vector<BlockId> blocks;
+    if (size.blocks > 0) blocks = planted_partition(size.nodes, size.edges, size.blocks);
     const auto recipe = [&] {
       const auto [nodes, edges, degree, rewire, side, levels, block_count, mixing] = size;
       return fmt::format(

@@ -2,6 +2,8 @@
 
 #include "topoforge/graph.hpp"
 
+// Each function throws a UsageError for a graph that cannot exist, or cannot fit in memory.
+
 namespace topoforge {
 
 /// Uniform among the graphs with these counts: Erdős and Rényi's G(n, m).
@@ -24,5 +26,8 @@ EdgeList hierarchical_graph(Count levels);
 
 /// Node v is in block v % blocks. The share `mixing` of the edges join two blocks.
 EdgeList planted_blocks(NodeId nodes, std::size_t edges, BlockId blocks, double mixing, Seed seed);
+
+/// The block of each node of such a graph. It refuses at once if the graph would be too large.
+std::vector<BlockId> planted_partition(NodeId nodes, std::size_t edges, BlockId blocks);
 
 }  // namespace topoforge

@@ -20,8 +20,8 @@ std::size_t pairs_of(std::size_t nodes) {
 constexpr MemoryUse list_only{.per_node = 0, .per_edge = sizeof(Edge)};
 constexpr MemoryUse list_and_set{.per_node = 0, .per_edge = 3 * sizeof(Edge)};
 
-/// An empty graph with room for the edges. Throws a UsageError if they are too many.
-EdgeList with_room(std::size_t nodes, std::size_t edges, MemoryUse memory) {
+/// Throws a UsageError if the edges are too many for the nodes, the limits or the memory.
+void require_room(std::size_t nodes, std::size_t edges, MemoryUse memory) {
   if (nodes > max_nodes || edges > max_edges) {
     throw UsageError(
         fmt::format("that is past the limit of {} nodes or {} edges", max_nodes, max_edges));
@@ -31,6 +31,10 @@ EdgeList with_room(std::size_t nodes, std::size_t edges, MemoryUse memory) {
         fmt::format("{} nodes have room for {} edges, not {}", nodes, pairs_of(nodes), edges));
   }
   require_memory(memory.bytes(nodes, edges), fmt::format("a graph of {} edges", edges));
+}
+
+EdgeList with_room(std::size_t nodes, std::size_t edges, MemoryUse memory) {
+  require_room(nodes, edges, memory);
   EdgeList graph{static_cast<NodeId>(nodes)};
   graph.edges.reserve(edges);
   return graph;
@@ -175,6 +179,13 @@ EdgeList planted_blocks(NodeId nodes, std::size_t edges, BlockId blocks, double 
     return edge.source % blocks == edge.target % blocks ? Edge{} : edge;
   });
   return graph;
+}
+
+std::vector<BlockId> planted_partition(NodeId nodes, std::size_t edges, BlockId blocks) {
+  require_room(nodes, edges, {.per_node = sizeof(BlockId), .per_edge = list_and_set.per_edge});
+  std::vector<BlockId> block_of(nodes);
+  for (NodeId node = 0; node < nodes; ++node) block_of[node] = node % blocks;
+  return block_of;
 }
 
 }  // namespace topoforge

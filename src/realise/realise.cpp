@@ -29,7 +29,10 @@ struct RealisationTuning {
   std::size_t repairs_per_link = 2;
   std::size_t extra_repairs_per_link = 100;
   std::size_t most_extra_repairs = 120'000;
+  /// Large graphs get fewer rounds to connect, down to the last figure.
   std::size_t connecting_rounds = 100;
+  std::size_t links_in_all_rounds = 20'000'000;
+  std::size_t least_rounds = 40;
   /// The patience of the greedy construction, and how often it may start again.
   std::size_t construction_patience = 8;
   Seed constructions = 3;
@@ -46,23 +49,37 @@ constexpr RealisationTuning tuning;
 /// The seed of the matching that fitting tries, and that sampling can therefore fall back on.
 constexpr Seed checked_seed = 0;
 
-/// Makes the links a realisation, or else says what stands in the way.
-Faults complete(Links& links, Seed seed, std::size_t patience) {
+/// What still keeps a graph with a part's counts from being a realisation.
+enum class Fault { none, defects, disconnected };
+
+std::size_t connecting_rounds(const Links& links, std::size_t patience) {
+  const std::size_t affordable = tuning.links_in_all_rounds / (links.list.edges.size() + 1);
+  return std::min(patience * tuning.connecting_rounds, std::max(affordable, tuning.least_rounds));
+}
+
+/// Repairs and connects the graph, with an effort that is linear in its size and in `patience`.
+Fault complete(Links& links, Seed seed, std::size_t patience) {
+  const std::size_t size = links.list.edges.size();
+  const std::size_t attempts =
+      tuning.repairs_per_link * size +
+      std::min(tuning.extra_repairs_per_link * size, tuning.most_extra_repairs);
   Random random(seed);
   EdgeSwapper swapper = links.swapper();
-  return repair_and_connect(links, swapper, random, patience);
+  if (!swapper.repair(random, patience * attempts).empty()) return Fault::defects;
+  return connect(links, swapper, random, connecting_rounds(links, patience)) ? Fault::none
+                                                                             : Fault::disconnected;
 }
 
 std::optional<Links> by_matching(const PartCounts& part, Seed seed) {
   Links links = match_ends(part, derive_seed(seed, 0));
-  if (complete(links, derive_seed(seed, 1), 1).any()) return std::nullopt;
+  if (complete(links, derive_seed(seed, 1), 1) != Fault::none) return std::nullopt;
   return links;
 }
 
 std::optional<Links> by_construction(const PartCounts& part) {
   for (Seed seed = 0; seed < tuning.constructions; ++seed) {
     Links links = construct_greedily(part, seed);
-    if (!complete(links, seed, tuning.construction_patience).any()) return links;
+    if (complete(links, seed, tuning.construction_patience) == Fault::none) return links;
   }
   return std::nullopt;
 }
@@ -72,9 +89,10 @@ Links by_long_search(const PartCounts& part, Seed seed) {
   // The work is bounded in all, so that a large model that has no graph is refused in good time.
   const std::size_t patience = std::clamp<std::size_t>(
       2'000'000 / (part.link_count() + 1), tuning.construction_patience, tuning.last_patience);
-  const Faults faults = complete(links, derive_seed(seed, 1), patience);
-  if (!faults.any()) return links;
-  throw DataError(std::string("found no ") + (faults.defects.empty() ? "connected" : "simple") +
+  const Fault fault = complete(links, derive_seed(seed, 1), patience);
+  if (fault == Fault::none) return links;
+  throw DataError(std::string("found no ") +
+                  (fault == Fault::disconnected ? "connected" : "simple") +
                   " graph with the model's degrees and block counts; fit the graph again, and "
                   "the new model will give one");
 }
@@ -124,18 +142,6 @@ void reorient(EdgeSwapper& swapper, std::size_t attempts, Random& random) {
 
 }  // namespace
 
-Faults repair_and_connect(const Links& links, EdgeSwapper& swapper, Random& random,
-                          std::size_t patience) {
-  const std::size_t size = links.list.edges.size();
-  const std::size_t attempts =
-      tuning.repairs_per_link * size +
-      std::min(tuning.extra_repairs_per_link * size, tuning.most_extra_repairs);
-  Faults faults{swapper.repair(random, patience * attempts)};
-  faults.is_disconnected = !faults.defects.empty() ||
-                           !connect(links, swapper, random, patience * tuning.connecting_rounds);
-  return faults;
-}
-
 bool can_realise_from_counts(const PartCounts& part) {
   return by_matching(part, checked_seed) || by_construction(part);
 }
@@ -157,7 +163,7 @@ void randomise(Links& links, const PartCounts& part, Random& random) {
     if (has_free_directions && made * tuning.frozen_odds < attempts) {
       reorient(swapper, attempts, random);
     }
-    if (!connect(links, swapper, random, tuning.connecting_rounds)) {
+    if (!connect(links, swapper, random, connecting_rounds(links, 1))) {
       swapper.restore(before);
       attempts = divide_up(attempts, 4);
     } else {
@@ -201,7 +207,7 @@ bool is_realisation(Links links, const PartCounts& part) {
     return false;
   }
   // With no patience, nothing is swapped.
-  return !complete(links, 0, 0).any();
+  return complete(links, 0, 0) == Fault::none;
 }
 
 }  // namespace topoforge

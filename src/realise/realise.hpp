@@ -4,20 +4,6 @@
 
 namespace topoforge {
 
-/// What is still wrong with a graph that has a part's counts.
-struct Faults {
-  /// The links that are loops or repeats, or that run against the levels.
-  std::vector<Count> defects;
-  bool is_disconnected = false;
-
-  [[nodiscard]] bool any() const { return !defects.empty() || is_disconnected; }
-};
-
-/// Repairs the defects and then connects the graph, with an effort that is linear in its size and
-/// in `patience`. The swapper must be that of `links`.
-Faults repair_and_connect(const Links& links, EdgeSwapper& swapper, Random& random,
-                          std::size_t patience = 1);
-
 /// Whether realise() is sure to succeed without starting links.
 bool can_realise_from_counts(const PartCounts& part);
 

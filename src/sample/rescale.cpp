@@ -25,13 +25,15 @@ struct RescalingTuning {
   double top_shrinkage = 0.8;
   /// A component with less than this share of the nodes keeps its size.
   double least_resized_share = 0.05;
-  /// Repair is slow on the few links that are left in dense groups, which can be redirected.
-  std::size_t patience = 5;
+  /// Rounded counts may allow no simple or no connected graph, so neither is sought for long.
+  std::size_t repairs_per_link = 10;
+  std::size_t extra_repairs = 300'000;
+  std::size_t links_in_all_rounds = 3'000'000;
   int tries_to_redirect = 30;
 };
 constexpr RescalingTuning tuning;
 
-constexpr MemoryUse rescaling_memory{.per_node = 130, .per_edge = 40};
+constexpr MemoryUse rescaling_memory{.per_node = 80, .per_edge = 40};
 
 /// Whole numbers that add up to `total` and follow the weights, each within 1 of its share.
 std::vector<Count> apportion(std::span<const double> weights, std::size_t total) {
@@ -225,9 +227,12 @@ class Scaffold {
     Links links = match_ends(scaled, random_());
     {
       EdgeSwapper swapper = links.swapper();
-      const Faults faults = repair_and_connect(links, swapper, random_, tuning.patience);
-      if (!faults.defects.empty()) connect(links, swapper, random_, tuning.patience);
-      redirect(faults.defects, links, swapper, scaled, random_);
+      const std::size_t size = links.list.edges.size();
+      const std::vector<Count> defects =
+          swapper.repair(random_, tuning.repairs_per_link * size + tuning.extra_repairs);
+      connect(links, swapper, random_,
+              std::clamp<std::size_t>(tuning.links_in_all_rounds / (size + 1), 3, 600));
+      redirect(defects, links, swapper, scaled, random_);
     }
     if (part.connectivity != Connectivity::any) {
       attach_pieces(links, scaled, graph_.directed, random_);

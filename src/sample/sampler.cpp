@@ -21,7 +21,7 @@ ModelKind weighting_of(SampleMethod method) {
 
 MemoryUse memory_of(SampleMethod method) {
   if (is_poisson(method)) return {.per_node = 0, .per_edge = 8};
-  if (method == SampleMethod::faithful) return {.per_node = 100, .per_edge = 60};
+  if (method == SampleMethod::faithful) return {.per_node = 90, .per_edge = 60};
   return {.per_node = 8, .per_edge = 30};
 }
 

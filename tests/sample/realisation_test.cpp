@@ -221,6 +221,7 @@ TEST_CASE("work that cannot fit in memory is refused before it starts") {
   if (memory_limit() > 40e9) return;  // The largest jobs below would fit.
   const Model ring = model_of(graph_of({{0, 1}, {1, 2}, {2, 0}}));
   CHECK(contains(error_of([&] { rescale(ring, max_nodes, 1); }), "GiB of memory"));
+  CHECK(contains(error_of([] { planted_partition(max_nodes, max_edges, 2); }), "GiB of memory"));
   CHECK(contains(error_of([] { erdos_renyi(max_nodes, max_edges, 1); }), "GiB of memory"));
 }
 
