@@ -2,21 +2,11 @@
 
 #include <algorithm>
 #include <charconv>
-#include <limits>
 
 namespace topoforge {
 
-std::optional<std::uint64_t> parse_unsigned(std::string_view text) {
+std::optional<std::uint64_t> parse_long_unsigned(std::string_view text) {
   std::uint64_t value = 0;
-  // Every label comes through here, and from_chars is slow for guarding each digit against
-  // overflow.
-  if (!text.empty() && text.size() <= std::numeric_limits<std::uint64_t>::digits10) {
-    for (const char byte : text) {
-      if (byte < '0' || byte > '9') return std::nullopt;
-      value = 10 * value + static_cast<unsigned>(byte - '0');
-    }
-    return value;
-  }
   const char* end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, value);
   if (error != std::errc{} || stop != end) return std::nullopt;

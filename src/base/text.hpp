@@ -1,14 +1,28 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace topoforge {
 
-/// The value of a text made only of decimal digits, if it fits.
-std::optional<std::uint64_t> parse_unsigned(std::string_view text);
+/// As parse_unsigned(), for a text that may overflow.
+std::optional<std::uint64_t> parse_long_unsigned(std::string_view text);
+
+/// The value of a text made only of decimal digits, if it fits. Every label comes through here, and
+/// std::from_chars is slow for guarding each digit against overflow.
+inline std::optional<std::uint64_t> parse_unsigned(std::string_view text) {
+  if (text.empty() || text.size() > std::numeric_limits<std::uint64_t>::digits10)
+    return parse_long_unsigned(text);
+  std::uint64_t value = 0;
+  for (const char byte : text) {
+    if (byte < '0' || byte > '9') return std::nullopt;
+    value = 10 * value + static_cast<unsigned>(byte - '0');
+  }
+  return value;
+}
 
 /// The text without blanks and tabs at either end.
 std::string_view trim(std::string_view text);

@@ -92,6 +92,10 @@ TEST_CASE("attributes are understood by their names and stated units, and others
              {"from,to,zip,up,size\na,b,007,true,NA\nb,c,12,false,3\n",
               "a-b up=true zip='007'; b-c size=3 up=false zip='12'"},
              {"1 2 1700000000\n", "1-2"},
+             {"source,target,type,weight\n1,2,Directed\n2,3,Undirected,4\n",
+              "1>2; 2>3 weight=4; 3>2 weight=4"},
+             {"7 @Austin,+TX + bb (0) -> =a.net! r0\n",
+              "7 backbone=true host='a.net' location='Austin,+TX'"},
              {"from,to,relationship\na,b,friend\n", "a-b relationship='friend'"},
              {"source,target,source_lat,target_lat,source_port,target_port\na,b,1,2,80,1\na,c,1,3,"
               "81,1\n",

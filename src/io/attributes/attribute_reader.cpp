@@ -197,15 +197,6 @@ void AttributeReader::set(ColumnId column, std::size_t row, std::string_view tex
   }
 }
 
-void AttributeReader::set(ColumnId column, std::size_t row, std::uint32_t number,
-                          std::size_t line) {
-  if (column == unwanted) return;
-  Column& values = columns_[column];
-  if (values.takes_any_number && values.numbers.size() == row)
-    return values.numbers.push_back(number);
-  set(column, row, fmt::format_int(number).c_str(), line);
-}
-
 void AttributeReader::reserve(std::size_t rows) {
   for (Column& column : columns_) {
     if (column.is_wanted && column.keeps_numbers()) column.numbers.reserve(rows);

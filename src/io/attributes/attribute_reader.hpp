@@ -56,7 +56,13 @@ class AttributeReader {
   void set(ColumnId column, std::size_t row, std::string_view text, std::size_t line,
            Declared declared = Declared::nothing);
   /// The same for a value that the reader has as a number already.
-  void set(ColumnId column, std::size_t row, std::uint32_t number, std::size_t line);
+  void set(ColumnId column, std::size_t row, std::uint32_t number, std::size_t line) {
+    if (column == unwanted) return;
+    Column& values = columns_[column];
+    if (values.takes_any_number && values.numbers.size() == row)
+      return values.numbers.push_back(number);
+    set(column, row, std::to_string(number), line);
+  }
 
   /// The same for the usual value in a large table, without a call.
   void set(ColumnId column, std::size_t row, const ShortDecimal& decimal, std::size_t line) {

@@ -141,7 +141,10 @@ std::string objection(const TableHead& head, const std::vector<Column>& columns)
 }  // namespace
 
 void require_evidence(const TableHead& head, char delimiter, const std::string& file) {
-  if (head.edges.empty()) return;
+  const auto is_pair = [](const Row& row) { return row.width == 2 && parse_unsigned(row[1]); };
+  if (head.edges.empty() || (head.header == nullptr && parse_unsigned(head.edges[0][0]) &&
+                             std::ranges::all_of(head.edges, is_pair)))
+    return;
   std::vector<Column> columns;
   const std::size_t width = std::clamp<std::size_t>(usual(head.edges, &Row::width), 2, 32);
   while (columns.size() < width) columns.push_back(column_of(head.edges, columns.size()));

@@ -48,8 +48,8 @@ std::optional<EdgeColumns> chosen_columns(const ReadOptions& options,
 bool stands_out(const Row& row, Rows below, EdgeColumns ends, bool is_first) {
   const auto is_plainer = [&](std::size_t column, CellKind least) {
     const auto is_unlike = [&](const Row& other) { return kind_of(other[column]) >= least; };
-    const std::size_t unlike = std::ranges::count_if(below, is_unlike);
-    return kind_of(row[column]) < least && row[column] != "-" && 5 * unlike >= 4 * below.size();
+    return kind_of(row[column]) < least && row[column] != "-" &&
+           5 * std::ranges::count_if(below, is_unlike) >= 4 * std::ssize(below);
   };
   constexpr CellKind number = CellKind::whole_number;
   bool is_header = is_plainer(ends.source, number) && is_plainer(ends.target, number);

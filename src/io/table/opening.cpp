@@ -54,9 +54,14 @@ void read_comment(NumberedLine line, TableOpening& opening) {
   }
 }
 
+/// Our own file has its layout already, which a few rows confirm.
+bool is_enough(const TableOpening& opening) {
+  return opening.lines.size() == (opening.declared.own_header ? 20 : sample_lines);
+}
+
 TableOpening opening_in(std::string_view text, bool is_all, const std::string& file) {
   TableOpening opening;
-  for (std::size_t number = 1; !text.empty() && opening.lines.size() < sample_lines; ++number) {
+  for (std::size_t number = 1; !text.empty() && !is_enough(opening); ++number) {
     const std::string_view line = take_record(text, opening.declared.is_zeek_log ? "" : ",;|\t");
     try {
       check_line(line);
@@ -82,7 +87,7 @@ TableOpening read_opening(Input& input) {
     const std::string_view text = input.peek(size);
     const bool is_all = text.size() < size;
     TableOpening opening = opening_in(text, is_all, input.name());
-    if (is_all || opening.lines.size() == sample_lines || size >= largest_sample) return opening;
+    if (is_all || is_enough(opening) || size >= largest_sample) return opening;
   }
 }
 

@@ -115,9 +115,11 @@ void TablePiece::parse() {
     are_decimals &=
         columns[place].field == 2 + place && columns[place].declared == Declared::nothing;
   }
-  const auto parse_usual_lines = used_fields_ == 2 ? &TablePiece::parse_numeric_lines<Rest::ignored>
-                                 : are_decimals ? &TablePiece::parse_numeric_lines<Rest::decimals>
-                                                : &TablePiece::parse_numeric_lines<Rest::fields>;
+  auto parse_usual_lines = &TablePiece::parse_numeric_lines<Rest::fields>;
+  if (are_decimals) parse_usual_lines = &TablePiece::parse_numeric_lines<Rest::decimals>;
+  if (used_fields_ == 2) parse_usual_lines = &TablePiece::parse_numeric_lines<Rest::ignored>;
+  if (layout_.direction_column == 2U)
+    parse_usual_lines = &TablePiece::parse_numeric_lines<Rest::direction>;
   const std::string_view delimiters = layout_.record_delimiters();
   try {
     while (!text_.empty()) {
@@ -161,6 +163,14 @@ void TablePiece::parse_numeric_lines() {
       if (*next != '\n' && *next != '\r') taken = 0;
       if (taken > 0) cursor = next;
     }
+    if constexpr (Kind == Rest::direction) {
+      // The usual case, in our own directed CSV, has the one word that ends its line.
+      constexpr std::string_view word = "Directed\n";
+      if (*cursor == delimiter && std::string_view(cursor + 1, word.size()) == word) {
+        cursor += word.size();
+        taken = 1;
+      }
+    }
     if (Kind != Rest::ignored && taken == 0) {
       cursor = split_plain_fields(cursor);
     } else if (*cursor != '\n' && separates(*cursor)) {
@@ -170,7 +180,8 @@ void TablePiece::parse_numeric_lines() {
     line = cursor + 1;
     if constexpr (Kind != Rest::ignored) {
       ++lines;
-      for (std::size_t place = 0; place < taken; ++place) {
+      if (Kind == Rest::direction && taken > 0) flags.push_back(1);
+      for (std::size_t place = 0; Kind == Rest::decimals && place < taken; ++place) {
         edge_attributes.values.set(columns[place].id, edge, decimals[place], lines);
       }
       if (taken == 0) parse_further_columns(plain_fields_, edge);

@@ -76,7 +76,7 @@ class TablePiece {
   using Fields = std::span<const std::string_view>;
 
   /// What follows the two ends on a line. Decimals are attributes that are likely to be numbers.
-  enum class Rest { ignored, decimals, fields };
+  enum class Rest { ignored, decimals, direction, fields };
 
   template <Rest Kind>
   void parse_numeric_lines();

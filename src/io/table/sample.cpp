@@ -1,11 +1,12 @@
 #include "io/table/sample.hpp"
 
 #include <arpa/inet.h>
+#include <tsl/robin_map.h>
+#include <tsl/robin_set.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <set>
 
 #include "io/stream/lines.hpp"
 
@@ -13,7 +14,10 @@ namespace topoforge {
 
 CellKind kind_of(std::string_view cell) {
   if (cell.empty()) return CellKind::empty;
-  if (cell.find_first_of("0123456789") == std::string_view::npos) return CellKind::word;
+  const auto digits =
+      std::ranges::count_if(cell, [](char byte) { return byte >= '0' && byte <= '9'; });
+  if (digits == 0 || digits == std::ssize(cell))
+    return digits == 0 ? CellKind::word : CellKind::whole_number;
   std::string text(cell.substr(cell.starts_with('+') ? 1 : 0));
   in6_addr address{};
   const int family = cell.find(':') == std::string_view::npos ? AF_INET : AF_INET6;
@@ -33,7 +37,8 @@ CellKind kind_of(std::string_view cell) {
 
 Row::Row(NumberedLine text, FieldSplitter& splitter) : line(text) {
   try {
-    std::ranges::copy(splitter.split(line.text), std::back_inserter(fields));
+    const auto found = splitter.split(line.text);
+    fields.assign(found.begin(), found.end());
   } catch (const LineError&) {
     // That counts against the delimiter. If it is chosen anyway, the reader names the fault.
   }
@@ -44,19 +49,20 @@ Row::Row(NumberedLine text, FieldSplitter& splitter) : line(text) {
 }
 
 std::vector<std::string_view> distinct_values(Rows rows, std::size_t column) {
-  std::set<std::string_view> values;
+  tsl::robin_set<std::string_view> values(2 * rows.size());
   for (const Row& row : rows) values.insert(row[column]);
-  return {values.upper_bound(""), values.end()};
+  values.erase("");
+  return {values.begin(), values.end()};
 }
 
 std::size_t count_shared(Rows rows, EdgeColumns columns) {
-  std::map<std::string_view, int> sides;
+  tsl::robin_map<std::string_view, int> columns_of(4 * rows.size());
   for (const Row& row : rows) {
     if (row[columns.source] == row[columns.target] || row[columns.source].empty()) continue;
-    sides[row[columns.source]] |= 1;
-    sides[row[columns.target]] |= 2;
+    columns_of[row[columns.source]] |= 1;
+    columns_of[row[columns.target]] |= 2;
   }
-  return std::ranges::count_if(sides, [](const auto& label) { return label.second == 3; });
+  return std::ranges::count_if(columns_of, [](const auto& label) { return label.second == 3; });
 }
 
 }  // namespace topoforge

@@ -53,7 +53,7 @@ auto usual(Rows rows, const Property& property) {
   return best;
 }
 
-/// Sorted, and without the empty one.
+/// In no order, and without the empty one.
 std::vector<std::string_view> distinct_values(Rows rows, std::size_t column);
 
 /// How many labels two columns have in common. A loop shows nothing, and is not counted.

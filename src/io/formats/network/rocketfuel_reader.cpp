@@ -16,13 +16,17 @@ void parse_router(std::span<const std::string_view> words, std::size_t line, Dec
   }
   if (words[0].starts_with('-')) return;
   if (!parse_unsigned(words[0])) throw LineError(excerpt(words[0]) + " is no router's number");
-  for (const std::string_view word : words) {
-    if (word.starts_with('@') && word != "@?")
-      found.set(Owner::node, "location", word.substr(1), line, Declared::text);
-    if (word.starts_with('='))
-      found.set(Owner::node, "host", word.substr(1, word.find('!') - 1), line, Declared::text);
-  }
-  found.set(Owner::node, "backbone", std::ranges::count(words, "bb") > 0 ? "true" : "false", line);
+  // The place comes second, and the name second to last.
+  const auto set = [&](std::string_view key, std::size_t place, char mark) {
+    if (place >= words.size() || !words[place].starts_with(mark) || words[place] == "@?") return;
+    found.set(Owner::node, key, words[place].substr(1, words[place].find('!') - 1), line,
+              Declared::text);
+  };
+  set("location", 1, '@');
+  set("host", words.size() - 2, '=');
+  const bool is_backbone =
+      std::ranges::count(words.first(std::min<std::size_t>(words.size(), 4)), "bb") > 0;
+  found.set(Owner::node, "backbone", is_backbone ? "true" : "false", line);
   found.add_node(line, words[0]);
   for (const std::string_view word : words) {
     if (!word.starts_with('<')) continue;
