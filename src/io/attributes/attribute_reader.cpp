@@ -18,11 +18,11 @@
 namespace topoforge {
 namespace {
 
-using enum Spelling::Bit;
+using namespace spelling;
 
 /// A number is one as JSON spells it, which all written formats can hold. So `007` stays text, as
 /// does a whole number too long for 64 bits.
-Spelling::Bit spelling_of(std::string_view text) {
+Bit spelling_of(std::string_view text) {
   constexpr std::size_t most_digits = 18;
   std::string_view rest = text;
   const auto skip_one_of = [&](char one, char other) {

@@ -17,9 +17,9 @@ namespace topoforge {
 inline constexpr std::size_t max_attributes = 1000;
 
 /// What a value that passes through looks like.
-struct Spelling {
-  enum Bit : unsigned { integer = 1, real = 2, boolean = 4, no_value = 8, other = 16 };
-};
+namespace spelling {
+enum Bit : unsigned { integer = 1, real = 2, boolean = 4, no_value = 8, other = 16 };
+}  // namespace spelling
 
 /// What a file may declare of a value. Any other type is told from the spelling.
 enum class Declared { nothing, text };
@@ -74,7 +74,7 @@ class AttributeReader {
     if (values.keeps_numbers() || values.texts.size() != row)
       return set(column, row, values.texts.text_of(cell), line);
     values.texts.cells.push_back(cell);
-    values.spellings |= decimal.decimals > 0 ? Spelling::real : Spelling::integer;
+    values.spellings |= decimal.decimals > 0 ? spelling::real : spelling::integer;
   }
 
   /// Makes room for this many rows in the columns so far.
@@ -105,7 +105,7 @@ class AttributeReader {
     /// A doubtful key keeps both, until it is known which will do.
     Buffer<double> numbers;
     TextColumn texts;
-    /// A bit for each Spelling that has come up.
+    /// A bit for each spelling that has come up.
     unsigned spellings = 0;
     std::size_t fault_line = 0;
     std::string fault;

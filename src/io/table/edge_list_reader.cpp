@@ -76,21 +76,6 @@ void drop_count_row(LoadedGraph& loaded) {
   keep_nodes(loaded, kept);
 }
 
-void check_lookalike_labels(LoadedGraph& loaded, const ReadOptions& options,
-                            const std::string& file) {
-  const LookalikeLabels found = find_lookalike_labels(loaded.labels);
-  if (found.are_rewritten_numbers && options.columns.empty()) {
-    throw DataError(file,
-                    fmt::format("{} would be two nodes, as would {} more such pairs; save the ids "
-                                "as whole numbers, or confirm them by giving --columns",
-                                found.example, found.pairs - 1));
-  }
-  if (found.pairs == 0) return;
-  loaded.notes.push_back(
-      fmt::format("{} are two nodes, since labels are compared byte by byte ({} like this)",
-                  found.example, counted(found.pairs, "pair")));
-}
-
 /// Only the whole file shows whether the first row was rightly taken for a header or for an edge.
 void check_first_row(LoadedGraph& loaded, const TableLayout& layout, const std::string& file) {
   if (layout.is_header_guessed) {
@@ -169,7 +154,8 @@ class TableReader {
     finish_attributes();
     note_rows_left_out();
 
-    if (!declared.own_header) check_lookalike_labels(loaded_, options_, input_.name());
+    if (!declared.own_header)
+      check_lookalike_labels(loaded_, !options_.columns.empty(), input_.name());
     if (layout_.direction_column) set_direction(loaded_, whole_.flags, options_);
     if (declared.is_bipartite) separate_sides(loaded_);
     if (declared.is_dynamic) apply_removals(loaded_, whole_.flags, declared.directed);
