@@ -14,6 +14,7 @@
 #include <tsl/robin_map.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "realise/connect.hpp"
@@ -40,7 +41,8 @@ struct RealisationTuning {
   std::size_t last_patience = 300;
 
   std::size_t swaps_per_link = 8;
-  std::size_t most_randomising_rounds = 60;
+  std::size_t most_randomising_rounds = 40;
+  std::size_t reconnecting_rounds = 40;
   /// A graph that allows fewer than one in so many swaps has its links reoriented too.
   std::size_t frozen_odds = 4;
 };
@@ -113,7 +115,7 @@ void permute_runs(Links& links, const PartCounts& part, Random& random) {
 /// directions, and reverses a directed square.
 void reorient(EdgeSwapper& swapper, std::size_t attempts, Random& random) {
   // The end at the first of two linked nodes.
-  tsl::robin_map<std::uint64_t, End, MixedHash> end_between(2 * swapper.end_count());
+  tsl::robin_map<std::uint64_t, End, MixedHash> end_between(std::size_t{2} * swapper.end_count());
   const auto record = [&](End end) {
     end_between[pack_key(swapper.node_at(end), swapper.node_at(end ^ 1))] = end;
   };
@@ -140,15 +142,8 @@ void reorient(EdgeSwapper& swapper, std::size_t attempts, Random& random) {
   }
 }
 
-}  // namespace
-
-bool can_realise_from_counts(const PartCounts& part) {
-  return by_matching(part, checked_seed) || by_construction(part);
-}
-
-void randomise(Links& links, const PartCounts& part, Random& random) {
-  permute_runs(links, part, random);
-  EdgeSwapper swapper = links.swapper();
+/// Rounds of random swaps. One that cannot be reconnected is taken back, and the next is shorter.
+void swap_at_random(const Links& links, EdgeSwapper swapper, Random& random) {
   const std::size_t size = links.list.edges.size();
   const bool has_free_directions = links.two_way_count < size && links.level_of.empty();
   const std::size_t wanted = tuning.swaps_per_link * size;
@@ -163,7 +158,7 @@ void randomise(Links& links, const PartCounts& part, Random& random) {
     if (has_free_directions && made * tuning.frozen_odds < attempts) {
       reorient(swapper, attempts, random);
     }
-    if (!connect(links, swapper, random, connecting_rounds(links, 1))) {
+    if (!connect(links, swapper, random, tuning.reconnecting_rounds)) {
       swapper.restore(before);
       attempts = divide_up(attempts, 4);
     } else {
@@ -171,6 +166,33 @@ void randomise(Links& links, const PartCounts& part, Random& random) {
       attempts = std::min(2 * attempts, wanted - done);
     }
   }
+}
+
+/// The groups split by level. In a deep graph most swaps would run against the levels, and those
+/// within such a group never do.
+std::vector<Count> groups_by_level(const Links& links) {
+  std::map<std::pair<Count, Count>, Count> numbers;
+  std::vector<Count> groups;
+  for (NodeId node = 0; node < links.list.node_count; ++node) {
+    const std::pair key(links.group_of[node], links.level_of[node]);
+    groups.push_back(numbers.try_emplace(key, numbers.size()).first->second);
+  }
+  return groups;
+}
+
+}  // namespace
+
+bool can_realise_from_counts(const PartCounts& part) {
+  return by_matching(part, checked_seed) || by_construction(part);
+}
+
+void randomise(Links& links, const PartCounts& part, Random& random) {
+  permute_runs(links, part, random);
+  if (!links.level_of.empty()) {
+    const std::vector<Count> groups = groups_by_level(links);
+    swap_at_random(links, {links.list, {groups, groups, links.two_way_count}}, random);
+  }
+  swap_at_random(links, links.swapper(), random);
 }
 
 Links realise(const PartCounts& part, Seed seed) {
