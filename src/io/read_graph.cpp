@@ -68,6 +68,9 @@ LoadedGraph read_graph(Input& input, const ReadOptions& options) {
 
   if (!options.multigraph) simplify(loaded);
   if (options.largest_component) keep_largest_component(loaded);
+  // All values of an attribute may have gone with the loops or the small components.
+  drop_unused(loaded.node_attributes, options);
+  drop_unused(loaded.edge_attributes, options);
   for (Attribute& attribute : loaded.edge_attributes) {
     // Repeats that disagree are found where the file is no longer known.
     if (!attribute.fault.empty() && !attribute.fault.starts_with(input.name() + ": ")) {
