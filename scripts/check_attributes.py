@@ -25,7 +25,7 @@ RENAMED = {"Latitude": "latitude", "Longitude": "longitude", "label_": "label", 
 
 
 def cleaned(values: Values, without: Iterable[str] = ()) -> Values:
-    """Under topoforge's names. igraph fills gaps with NaN or an empty text, and keeps references."""
+    """Under topoforge's names. igraph fills gaps with NaN or "", and keeps references."""
     result: Values = {}
     for key, value in values.items():
         if key in without or value is None or value == "" or value != value:
@@ -35,7 +35,9 @@ def cleaned(values: Values, without: Iterable[str] = ()) -> Values:
         elif key in ("x", "y"):
             result[key] = float(value)
         else:
-            result[RENAMED.get(key, key)] = html.unescape(value) if isinstance(value, str) else value
+            result[RENAMED.get(key, key)] = (
+                html.unescape(value) if isinstance(value, str) else value
+            )
     return result
 
 

@@ -5,7 +5,7 @@ from statistics import median
 from typing import Any
 
 from .graphs import EVERY_GRAPH
-from .harness import Bench, header, row
+from .harness import Bench, MissingData, header, row
 
 FIVE = ["hot", "tech-routers-rf", "as20graph", "orbis-skitter", "power"]
 SAMPLES = 5
@@ -100,7 +100,7 @@ def zoo_maps(bench: Bench) -> None:
     columns = {key: [result[key] for result in results] for key in ERRORS}
     columns["overlap"] = [result["overlap"]["mean"] for result in results]
     for key, values in columns.items():
-        row(f"`{key}`", *(f"{summary(values):.2%}" for summary in (min, median, max)))
+        row(f"`{key}`", *(f"{value:.2%}" for value in (min(values), median(values), max(values))))
 
 
 def scaling(bench: Bench) -> None:

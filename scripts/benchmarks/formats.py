@@ -77,7 +77,7 @@ def attributes(bench: Bench) -> None:
     chosen = ["--attribute", "latency_ms=3", "--attribute", "capacity_mbps=4"]
     for edges in (1_000_000, 10_000_000):
         bare, full = (graph_file(bench, kind, edges) for kind in ("shuffled", "attributes"))
-        jobs = [[bare], [full], [full, *chosen]]
+        jobs: list[list[object]] = [[bare], [full], [full, *chosen]]
         runs = [bench.run("graph-metrics", "--metrics", "size", *job, repeats=7) for job in jobs]
         row(
             f"{edges:,}",

@@ -42,7 +42,7 @@ def lines_of(kind: str, nodes: int, edges: Edges) -> Iterator[str]:
             yield f"link L{link}:  N{a}:{address(a)} N{b}\n"
     elif kind == "jsonl":
         for a, b in edges:
-            yield f'{{"ts":1.5,"id.orig_h":"{address(a)}","id.resp_h":"{address(b)}","proto":"tcp"}}\n'
+            yield f'{{"ts":1.5,"id.orig_h":"{address(a)}","id.resp_h":"{address(b)}"}}\n'
     elif kind == "flows":
         yield "ts,te,td,sa,da,sp,dp,pr,flg,ipkt,ibyt\n"
         times = "2024-05-01 10:00:00,2024-05-01 10:00:01,1.000"
