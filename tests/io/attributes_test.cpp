@@ -136,6 +136,11 @@ TEST_CASE("an attribute whose values go with the loops is dropped") {
   CHECK(read_text("from,to,weight\na,a,1\na,b,\n").edge_attributes.empty());
 }
 
+TEST_CASE("a name that GML cannot spell does not turn into one that is understood") {
+  CHECK(contents_of(written(read_text("from,to,delay (%s)\na,b,1\n"), "gml")) ==
+        "a-b adelay___s_=1");
+}
+
 TEST_CASE("the user may take an attribute from any column, or drop them all") {
   const std::string table = "from,to,rtt,km\na,b,4,400\n";
   CHECK(contents_of("a b 4\n", {.attributes = {{"latency_ms", "3"}}}) == "a-b latency_ms=4");

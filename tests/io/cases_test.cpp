@@ -102,6 +102,7 @@ TEST_CASE("damage in the formats of the field is refused with its cause") {
            {"{\"format\": \"model\",\n\"nodes\": 5}", "no node-link graph"},
            {"{\"nodes\": [], \"links\": []}\n{\"nodes\": [], \"links\": []}", "a second graph"},
            {"<?xml version='1.0' encoding='EBCDIC-9'?><graphml/>", "unknown encoding 'EBCDIC-9'"},
+           {std::string("{\"nodes\": [],\n\"links\": [[") + '\0' + "]]}", "line 2: holds a NUL"},
            {"<network><link/></network>", "this is XML, but no GraphML"}}) {
     CHECK(contains(refusal_of(text), cause));
   }

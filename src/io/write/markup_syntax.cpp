@@ -9,6 +9,7 @@
 
 #include "base/text.hpp"
 #include "io/attributes/attribute_names.hpp"
+#include "io/attributes/known_attributes.hpp"
 #include "io/stream/markup.hpp"
 #include "io/write/graph_syntax.hpp"
 
@@ -57,7 +58,10 @@ std::string gml_key(std::string key, std::set<std::string>& used, GraphSyntax& s
   const std::string wanted = key;
   std::ranges::replace_if(
       key, [](unsigned char byte) { return std::isalnum(byte) == 0; }, '_');
-  if (std::isalpha(static_cast<unsigned char>(key[0])) == 0) key.insert(0, "a");
+  const bool gains_meaning =
+      key != wanted && (meaning_of_key(key, Owner::node, false).attribute != nullptr ||
+                        meaning_of_key(key, Owner::edge, false).attribute != nullptr);
+  if (gains_meaning || std::isalpha(static_cast<unsigned char>(key[0])) == 0) key.insert(0, "a");
   while (!used.insert(key).second) key += '2';
   if (key != wanted)
     syntax.losses.push_back(

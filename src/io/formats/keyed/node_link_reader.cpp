@@ -62,6 +62,12 @@ class NodeLinkReader {
 
  private:
   void parse() {
+    // simdjson does not look inside the values that are passed on as they stand.
+    const std::string_view text(text_.data(), size_);
+    if (const std::size_t nul = text.find('\0'); nul != std::string_view::npos) {
+      line_at(&text[nul]);
+      check_line(text.substr(nul, 1));
+    }
     ondemand::parser parser;
     ondemand::document document = parser.iterate(text_.data(), size_, text_.size());
     for (auto result : document.get_object()) {
