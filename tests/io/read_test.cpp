@@ -65,6 +65,7 @@ TEST_CASE("delimiters and headers are recognised") {
             "Perth,+AU-Sydney,+AU Sydney,+AU-Hobart,+AU"},
            {"time;DST IP;Src_IP\n9;b;a\n", "a>b"},
            {"SrcAddr,Sport,DstAddr\n10.0.0.1,80,::1\n", "10.0.0.1>::1"},
+           {"from\tto\tkm\nPraha 2\t1\t5\n2 B\t3\t7\n", "Praha 2-1 2 B-3"},
            {"left right\n1 2\n2 3\n", "1-2 2-3"},
            {"source,target\na,b\nsource,target\nb,c\n", "a-b b-c"},
            {"node1 node2\nnode3 node4\n", "node1-node2 node3-node4"},

@@ -28,22 +28,24 @@ struct Reading {
     head = find_head(rows, comments, options);
   }
 
-  /// Under the true delimiter most rows have both ends, nodes turn up at either end, and no label
-  /// holds another delimiter or is two numbers.
+  /// Under the true delimiter most rows have both ends, they fit a header that names those, nodes
+  /// turn up at either end, and no label holds another delimiter or is two numbers.
   [[nodiscard]] auto plausibility() const {
     const EdgeColumns ends = head.ends.columns;
     std::size_t whole = 0;
+    std::size_t fitting = head.names_ends ? 1 : 0;
     std::ptrdiff_t unsplit = 0;
     for (const Row& row : head.edges) {
       if (row.fields.size() <= std::max(ends.source, ends.target)) continue;
       ++whole;
+      fitting += head.names_ends && row.fields.size() == head.header->fields.size();
       for (const std::string_view label : {row[ends.source], row[ends.target]}) {
         const bool is_digits = label.find_first_not_of("0123456789. ") == std::string_view::npos;
         unsplit += label.find_first_of(is_digits ? " " : "\t,;|") != std::string_view::npos;
       }
     }
     const bool is_whole = 2 * whole >= head.edges.size();
-    return std::tuple(is_whole, head.names_ends, is_whole ? count_shared(head.edges, ends) : 0,
+    return std::tuple(is_whole, fitting, is_whole ? count_shared(head.edges, ends) : 0,
                       is_whole ? -unsplit : 0, whole);
   }
 
