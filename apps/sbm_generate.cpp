@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <mutex>
+
 #include "common/graph_output.hpp"
 #include "io/table/node_table.hpp"
 #include "report/summaries.hpp"
@@ -54,16 +56,47 @@ std::string recipe_of(const Model& model, const SampleOptions& options,
   return recipe;
 }
 
-void say_outcome(std::size_t index, const Sample& sample) {
-  if (const std::string summary = summarise_sample(sample); !summary.empty()) {
-    say(fmt::format("sample {}: {}", index, summary));
+/// What the user is told of the samples: one line for all of them, and with -v one for each.
+class Outcomes {
+ public:
+  /// It may be called from any thread.
+  void add(std::size_t index, const Sample& sample, bool is_one_of_many) {
+    if (const std::string summary = summarise_sample(sample); !summary.empty()) {
+      (is_one_of_many ? say_detail : say)(fmt::format("sample {}: {}", index, summary));
+    }
+    const std::scoped_lock lock(mutex_);
+    ++samples_;
+    worst_.dropped.loops += sample.dropped.loops;
+    worst_.dropped.repeats += sample.dropped.repeats;
+    if (sample.misses && !worst_.misses) worst_.misses = sample.misses;
+    for (const auto& [name, miss] : sample.misses.value_or(Misses()).figures) {
+      double& worst = worst_.misses->figures[name];
+      if (std::pair(std::abs(miss), miss) > std::pair(std::abs(worst), worst)) worst = miss;
+    }
+    unconnected_samples_ += sample.unconnected_nodes > 0;
+    worst_.unconnected_nodes = std::max(worst_.unconnected_nodes, sample.unconnected_nodes);
   }
-  if (sample.unconnected_nodes == 0) return;
-  say_warning(fmt::format(
-      "sample {} is not connected after {}: {} outside the largest component, which has no edge "
-      "to spare in their blocks",
-      index, counted(sample.draws, "draw"), counted(sample.unconnected_nodes, "node")));
-}
+
+  void tell() const {
+    if (const std::string summary = summarise_sample(worst_); samples_ > 1 && !summary.empty()) {
+      say(fmt::format("{} samples, {}: {}", samples_,
+                      worst_.misses ? "the worst in each figure" : "together", summary));
+    }
+    if (unconnected_samples_ == 0) return;
+    say_warning(fmt::format(
+        "{} of {} not connected: up to {} outside the largest component, which has no edge "
+        "to spare in their blocks",
+        unconnected_samples_, counted(samples_, "sample"),
+        counted(worst_.unconnected_nodes, "node")));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::size_t samples_ = 0;
+  std::size_t unconnected_samples_ = 0;
+  /// The largest misses, and the sum of what was dropped.
+  Sample worst_;
+};
 
 }  // namespace
 
@@ -110,11 +143,13 @@ int main(int argc, char** argv) {
         .blocks = blocks,
         .is_multigraph = options.multigraph};
     const auto recipe = [&] { return recipe_of(model, options, labels); };
+    Outcomes outcomes;
     output.write_samples(writing, recipe, [&](std::size_t index, Seed seed) {
       Sample sample = naming_file(input.name(), [&] { return sampler.draw(seed); });
-      say_outcome(index, sample);
+      outcomes.add(index, sample, output.count() > 1);
       return std::move(sample.graph);
     });
+    outcomes.tell();
     return exit_success;
   });
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
+
 #include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "common/ensemble_directory.hpp"
@@ -84,6 +86,7 @@ void GraphOutput::write_samples(const WriteOptions& options,
   }
   const Progress progress = progress_line("generating");
   ProgressCounter counter(progress, count_);
+  std::atomic<std::size_t> first_with_loss = count_;
   const auto write_sample = [&](std::size_t offset) {
     const std::size_t index = first_ + offset;
     auto output =
@@ -93,7 +96,11 @@ void GraphOutput::write_samples(const WriteOptions& options,
     own.origin += fmt::format(" seed={} sample={}", seed, index);
     for (const std::string& loss :
          write_graph(*output, draw(index, derive_seed(seed, index)), own)) {
-      say_warning(fmt::format("sample {}: {}", index, loss));
+      // One sample's warnings stand for the ensemble's.
+      std::size_t first = count_;
+      const bool is_first =
+          first_with_loss.compare_exchange_strong(first, offset) || first == offset;
+      (is_first ? say_warning : say_detail)(fmt::format("sample {}: {}", index, loss));
     }
     return output;
   };

@@ -189,4 +189,23 @@ TEST_CASE("the format follows --to or the suffix, and blocks follow the nodes") 
         "method=faithful\n34\nsample-000000.dot.xz\nsource,target,source_block,target_block\n79\n");
 }
 
+TEST_CASE("an ensemble gets one line on standard error, with the worst miss of any sample") {
+  const Shell shell;
+  shell.output_of("sbm-fit -q $DATA/karate.txt -o model");
+  const std::string command = "sbm-generate model --seed 1 -n 4 --out-dir samples";
+  const std::string summary = shell.run(command).err;
+  CHECK(std::ranges::count(summary, '\n') == 1);
+  const auto clustering_misses = [](const std::string& text) {
+    std::vector<double> misses;
+    for (auto place = text.find("clustering "); place != std::string::npos;
+         place = text.find("clustering ", place + 1)) {
+      misses.push_back(std::abs(std::stod(text.substr(place + 11))));
+    }
+    return misses;
+  };
+  const std::vector<double> each = clustering_misses(shell.run(command + " -v").err);
+  REQUIRE(each.size() == 5);
+  CHECK(clustering_misses(summary).at(0) == *std::max_element(each.begin(), each.end() - 1));
+}
+
 }  // namespace topoforge::test

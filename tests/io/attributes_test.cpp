@@ -294,7 +294,8 @@ TEST_CASE("random attributes come back from every format that is also read") {
   Random random(6);
   for (int round = 0; round < 30; ++round) {
     const NodeId nodes = round == 0 ? 9000 : 3 + random.below(20U);
-    LoadedGraph original{.graph = random_graph(nodes, 2 * nodes, round % 2 == 0, random)};
+    LoadedGraph original{.graph =
+                             random_graph(nodes, std::size_t{2} * nodes, round % 2 == 0, random)};
     for (NodeId node = 0; node < nodes; ++node) original.labels.add(fmt::format("n {}", node));
     keep_min_degree(original, 1);
     for (const auto& [name, type] : Names<AttributeType, 6>{{{"latitude", quantity},

@@ -66,6 +66,13 @@ TEST_CASE("a model file of format version 1 opens whole, and samples by every me
   }
 }
 
+TEST_CASE("a stored model file of format version 2 opens whole, and samples by every method") {
+  const Json stored = fixture("model-v2.json");
+  const Model model = parse(stored.dump());
+  CHECK(Json::parse(format_model(model)) == stored);
+  check_every_method(model);
+}
+
 TEST_CASE("a path length of 0 in format version 1 is no target") {
   Json old = fixture("model-v1.json");
   old["structure"]["targets"]["mean_path_length"] = old["structure"]["targets"]["closeness"] = 0.0;

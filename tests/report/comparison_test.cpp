@@ -26,7 +26,7 @@ TEST_CASE("seven figures are steered, nine scored, and nine tell behaviour") {
     CHECK(!(figure.is(Figure::steered) && figure.group == FigureGroup::unsteered));
 }
 
-TEST_CASE("--metrics takes each figure by its name, and groups by theirs") {
+TEST_CASE("the option --metrics takes each figure by its name, and groups by theirs") {
   const Shell shell;
   const auto columns = [&](std::string_view names) {
     return shell.output_of("graph-metrics --format csv $DATA/karate.txt --metrics " +

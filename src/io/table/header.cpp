@@ -73,6 +73,18 @@ bool is_title(const Row& row, Rows rows, EdgeColumns ends) {
   return !lacks_cells && !(is_like_nodes(ends.source) && is_like_nodes(ends.target));
 }
 
+std::optional<NamedEdgeColumns> ends_named_by(const Row& row, Rows rows,
+                                              const ReadOptions& options) {
+  const auto known = find_edge_columns(row.fields);
+  const auto chosen = chosen_columns(options, row.fields);
+  const bool are_names_chosen = !options.columns.empty() && !chosen_columns(options);
+  if (are_names_chosen && chosen) return {{*chosen, known && known->is_flow_log}};
+  if (are_names_chosen || !known) return {};
+  const bool is_sure = options.has_header == true || row.line.text.starts_with("source,target");
+  if (!is_sure && shares_node(row, rows, known->columns, stem_of)) return {};
+  return {{chosen.value_or(known->columns), known->is_flow_log, known->are_numbered}};
+}
+
 TableHead with_header(Rows rows, std::size_t place, NamedEdgeColumns ends, bool names_ends) {
   // Units stand in brackets, and a database prints a rule in their place.
   const auto holds_units = [&](const Row& row) {
@@ -98,15 +110,6 @@ TableHead find_head(Rows rows, Rows comments, const ReadOptions& options) {
   if (options.has_header == false) return {.edges = rows, .ends = {ends}};
   const bool is_sure = options.has_header == true;
   const bool are_names_chosen = !options.columns.empty() && !chosen_columns(options);
-  const auto ends_named_by = [&](const Row& row) -> std::optional<NamedEdgeColumns> {
-    const auto known = find_edge_columns(row.fields);
-    const auto chosen = chosen_columns(options, row.fields);
-    if (are_names_chosen && chosen) return {{*chosen, known && known->is_flow_log}};
-    if (are_names_chosen || !known) return {};
-    const bool is_ours = row.line.text.starts_with("source,target");
-    if (!is_sure && !is_ours && shares_node(row, rows, known->columns, stem_of)) return {};
-    return {{chosen.value_or(known->columns), known->is_flow_log, known->are_numbered}};
-  };
 
   const std::size_t limit = std::min(rows.size(), most_title_rows);
   std::size_t titles = 0;
@@ -116,7 +119,7 @@ TableHead find_head(Rows rows, Rows comments, const ReadOptions& options) {
   while (lowest + 1 < limit && !is_sure && !shares_node(rows[lowest], rows, ends)) ++lowest;
 
   for (std::size_t place = 0; place <= (are_names_chosen ? limit - 1 : lowest); ++place) {
-    const auto named = ends_named_by(rows[place]);
+    const auto named = ends_named_by(rows[place], rows, options);
     const bool is_first =
         std::ranges::count(rows.first(place), rows[place].width, &Row::width) == 0;
     if (named && (is_first || !named->are_numbered)) return with_header(rows, place, *named, true);
@@ -130,7 +133,8 @@ TableHead find_head(Rows rows, Rows comments, const ReadOptions& options) {
     const Row& first = head.edges[0];
     const bool fits =
         comment.fields.size() == first.fields.size() && comment.line.number < first.line.number;
-    const auto named = fits && !comment[0].ends_with(':') ? ends_named_by(comment) : std::nullopt;
+    const auto named =
+        fits && !comment[0].ends_with(':') ? ends_named_by(comment, rows, options) : std::nullopt;
     if (named) head = {head.titles, &comment, nullptr, head.edges, *named, true};
   }
   return head;

@@ -36,6 +36,12 @@ bool is_flow_summary(std::string_view line) {
          (line.starts_with("flows") && line.ends_with("avg_bpp"));
 }
 
+/// Null unless an LF or a CRLF stands at the cursor.
+const char* after_line_end(const char* cursor) {
+  if (*cursor == '\n') return cursor + 1;
+  return *cursor == '\r' && cursor[1] == '\n' ? cursor + 2 : nullptr;
+}
+
 std::optional<std::size_t> protocol_column_of(const TableLayout& layout) {
   const auto heading = std::ranges::find(layout.headings, "proto", lower_case);
   if (!layout.is_flow_log || heading == layout.headings.end()) return std::nullopt;
@@ -139,58 +145,64 @@ void TablePiece::parse() {
 /// before any other line.
 template <TablePiece::Rest Kind>
 void TablePiece::parse_numeric_lines() {
-  const char delimiter = layout_.delimiter;
-  const char alternative = delimiter == blanks ? '\t' : delimiter;
-  const auto separates = [=](char byte) { return byte == delimiter || byte == alternative; };
+  const Separator separates{layout_.delimiter};
   const char* line = text_.data();
   const std::size_t edges_before = ends.size() / 2;
-  const std::size_t lines_before = lines;
-  const auto columns = std::span(edge_attributes.columns);
-  std::array<ShortDecimal, most_decimal_columns> decimals{};
   for (std::size_t edge = edges_before;; ++edge) {
     const char* cursor = line;
     std::uint32_t source = 0;
     std::uint32_t target = 0;
     if (!take_number(cursor, source) || !separates(*cursor++) || !take_number(cursor, target))
       break;
-    std::size_t taken = 0;
-    if constexpr (Kind == Rest::decimals) {
-      const char* next = cursor;
-      while (taken < columns.size() && separates(*next) &&
-             peek_short_decimal(next + 1, decimals[taken])) {
-        next += 1 + decimals[taken++].length;
-      }
-      if (*next != '\n' && *next != '\r') taken = 0;
-      if (taken > 0) cursor = next;
-    }
-    if constexpr (Kind == Rest::direction) {
-      // The usual case, in our own directed CSV, has the one word that ends its line.
-      constexpr std::string_view word = "Directed\n";
-      if (*cursor == delimiter && std::string_view(cursor + 1, word.size()) == word) {
-        cursor += word.size();
-        taken = 1;
-      }
-    }
-    if (Kind != Rest::ignored && taken == 0) {
-      cursor = split_plain_fields(cursor);
-    } else if (*cursor != '\n' && separates(*cursor)) {
-      cursor += std::strcspn(cursor, "\r\n\"");
-    }
-    if (*cursor != '\n' && (*cursor++ != '\r' || *cursor != '\n')) break;
-    line = cursor + 1;
-    if constexpr (Kind != Rest::ignored) {
-      ++lines;
-      if (Kind == Rest::direction && taken > 0) flags.push_back(1);
-      for (std::size_t place = 0; Kind == Rest::decimals && place < taken; ++place) {
-        edge_attributes.values.set(columns[place].id, edge, decimals[place], lines);
-      }
-      if (taken == 0) parse_further_columns(plain_fields_, edge);
-    }
+    const char* const next_line = parse_rest<Kind>(cursor, separates, edge);
+    if (next_line == nullptr) break;
+    line = next_line;
     ends.add_number(source);
     ends.add_number(target);
   }
-  lines = lines_before + ends.size() / 2 - edges_before;
+  // The other kinds count each line as they go, for their messages.
+  if (Kind == Rest::ignored) lines += ends.size() / 2 - edges_before;
   text_.remove_prefix(static_cast<std::size_t>(line - text_.data()));
+}
+
+/// Takes what follows an edge's ends and returns the next line, or takes nothing and returns null.
+template <TablePiece::Rest Kind>
+inline const char* TablePiece::parse_rest(const char* cursor, Separator separates,
+                                          std::size_t edge) {
+  if constexpr (Kind == Rest::ignored) {
+    if (*cursor != '\n' && separates(*cursor)) cursor += std::strcspn(cursor, "\r\n\"");
+    return after_line_end(cursor);
+  } else if constexpr (Kind == Rest::decimals) {
+    const auto& columns = edge_attributes.columns;
+    std::array<ShortDecimal, most_decimal_columns> decimals;
+    std::size_t taken = 0;
+    const char* end = cursor;
+    while (taken < columns.size() && separates(*end) &&
+           peek_short_decimal(end + 1, decimals[taken])) {
+      end += 1 + decimals[taken++].length;
+    }
+    if (const char* const next_line = after_line_end(end)) {
+      ++lines;
+      for (std::size_t place = 0; place < taken; ++place) {
+        edge_attributes.values.set(columns[place].id, edge, decimals[place], lines);
+      }
+      return next_line;
+    }
+  } else if constexpr (Kind == Rest::direction) {
+    // Every line of our own directed CSV ends so.
+    constexpr std::string_view word = "Directed\n";
+    if (separates(*cursor) && std::string_view(cursor + 1, word.size()) == word) {
+      ++lines;
+      flags.push_back(1);
+      return cursor + 1 + word.size();
+    }
+  }
+  const char* const next_line = after_line_end(split_plain_fields(cursor));
+  if (next_line != nullptr) {
+    ++lines;
+    parse_further_columns(plain_fields_, edge);
+  }
+  return next_line;
 }
 
 /// Splits what follows an edge's ends into plain_fields_, and returns where it stopped. That is at

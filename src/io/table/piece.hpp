@@ -78,8 +78,18 @@ class TablePiece {
   /// What follows the two ends on a line. Decimals are attributes that are likely to be numbers.
   enum class Rest { ignored, decimals, direction, fields };
 
+  /// Tells whether a byte is the delimiter. A tab stands for a blank.
+  struct Separator {
+    char delimiter;
+    char alternative = delimiter == blanks ? '\t' : delimiter;
+
+    bool operator()(char byte) const { return byte == delimiter || byte == alternative; }
+  };
+
   template <Rest Kind>
   void parse_numeric_lines();
+  template <Rest Kind>
+  const char* parse_rest(const char* cursor, Separator separates, std::size_t edge);
   const char* split_plain_fields(const char* cursor);
   void parse_comment(std::string_view line);
   void parse_record(std::string_view record, bool ends_file);
