@@ -30,7 +30,13 @@ EdgeSwapper::EdgeSwapper(EdgeList& graph, const SwapRules& rules)
       }
     }
   };
-  parallel_for(2, [&](std::size_t task) { task == 0 ? fill_set() : list_ends(); });
+  constexpr std::size_t least_for_threads = 1 << 10;
+  if (edges_.size() < least_for_threads) {
+    fill_set();
+    list_ends();
+  } else {
+    parallel_for(2, [&](std::size_t task) { task == 0 ? fill_set() : list_ends(); });
+  }
 }
 
 void EdgeSwapper::swap(End first, End second) {
@@ -61,13 +67,17 @@ bool EdgeSwapper::swap_unless_worse(End first, End second, Random& random) {
   const Edge new_first = with_node(first, node_at(second));
   const Edge new_second = with_node(second, node_at(first));
   const auto key_of = [&](Edge edge) { return canonical(edge, graph_.directed); };
-  std::int64_t change = key_of(new_first) == key_of(new_second) ? 1 : 0;
-  for (const Edge edge : {new_first, new_second}) change += descent(edge) + (is_new(edge) ? 0 : 1);
-  for (const End end : {first, second}) {
-    const Edge edge = edges_[end / 2];
-    change -= descent(edge) + (edge.source == edge.target || present_.is_repeated(edge) ? 1 : 0);
-  }
+  const Edge old_first = edges_[first / 2];
+  const Edge old_second = edges_[second / 2];
   const int most_added = random.below(256 + 16 * edges_.size()) == 0 ? 1 : 0;
+  std::int64_t change = (key_of(new_first) == key_of(new_second) ? 1 : 0) + descent(new_first) +
+                        descent(new_second) - descent(old_first) - descent(old_second);
+  // The set is asked only while its answer can matter: each old edge takes one off at most.
+  if (change - 2 > most_added) return false;
+  for (const Edge edge : {new_first, new_second}) change += is_new(edge) ? 0 : 1;
+  for (const Edge edge : {old_first, old_second}) {
+    if (change > most_added && (edge.source == edge.target || present_.is_repeated(edge))) --change;
+  }
   if (change > most_added) return false;
   swap(first, second);
   return true;

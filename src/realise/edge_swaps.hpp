@@ -82,6 +82,8 @@ class EdgeSwapper {
     present_.prefetch(edges_[second / 2]);
   }
 
+  /// The defects that the graph came with, until repair() is called.
+  [[nodiscard]] std::size_t suspect_count() const { return suspects_.size(); }
   /// Removes the defects that the graph came with, in at most about `attempts` swaps. It must come
   /// before any other change. Returns the edges that are still defects, and so nothing on success.
   std::vector<Count> repair(Random& random, std::size_t attempts);

@@ -34,6 +34,8 @@ struct RealisationTuning {
   std::size_t connecting_rounds = 100;
   std::size_t links_in_all_rounds = 20'000'000;
   std::size_t least_rounds = 40;
+  /// If more than one in so many links of a matching is a defect, constructing beats repairing.
+  std::size_t crowded_odds = 8;
   /// The patience of the greedy construction, and how often it may start again.
   std::size_t construction_patience = 8;
   Seed constructions = 3;
@@ -60,23 +62,43 @@ std::size_t connecting_rounds(const Links& links, std::size_t patience) {
 }
 
 /// Repairs and connects the graph, with an effort that is linear in its size and in `patience`.
-Fault complete(Links& links, Seed seed, std::size_t patience) {
+Fault complete(const Links& links, EdgeSwapper& swapper, Seed seed, std::size_t patience) {
   const std::size_t size = links.list.edges.size();
   const std::size_t attempts =
       tuning.repairs_per_link * size +
       std::min(tuning.extra_repairs_per_link * size, tuning.most_extra_repairs);
   Random random(seed);
-  EdgeSwapper swapper = links.swapper();
   if (!swapper.repair(random, patience * attempts).empty()) return Fault::defects;
   return connect(links, swapper, random, connecting_rounds(links, patience)) ? Fault::none
                                                                              : Fault::disconnected;
 }
 
-std::optional<Links> by_matching(const PartCounts& part, Seed seed) {
-  Links links = match_ends(part, derive_seed(seed, 0));
-  if (complete(links, derive_seed(seed, 1), 1) != Fault::none) return std::nullopt;
-  return links;
+Fault complete(Links& links, Seed seed, std::size_t patience) {
+  EdgeSwapper swapper = links.swapper();
+  return complete(links, swapper, seed, patience);
 }
+
+/// A random matching of the link ends, before and after its repair.
+class Matching {
+ public:
+  Matching(const PartCounts& part, Seed seed)
+      : links_(match_ends(part, derive_seed(seed, 0))), swapper_(links_.swapper()), seed_(seed) {}
+
+  [[nodiscard]] bool is_crowded() const {
+    return swapper_.suspect_count() * tuning.crowded_odds > links_.list.edges.size();
+  }
+
+  /// Can be called once.
+  std::optional<Links> finish() {
+    if (complete(links_, swapper_, derive_seed(seed_, 1), 1) != Fault::none) return std::nullopt;
+    return std::move(links_);
+  }
+
+ private:
+  Links links_;
+  EdgeSwapper swapper_;
+  Seed seed_;
+};
 
 std::optional<Links> by_construction(const PartCounts& part) {
   for (Seed seed = 0; seed < tuning.constructions; ++seed) {
@@ -183,7 +205,9 @@ std::vector<Count> groups_by_level(const Links& links) {
 }  // namespace
 
 bool can_realise_from_counts(const PartCounts& part) {
-  return by_matching(part, checked_seed) || by_construction(part);
+  Matching matching(part, checked_seed);
+  if (matching.is_crowded()) return by_construction(part) || matching.finish();
+  return matching.finish() || by_construction(part);
 }
 
 void randomise(Links& links, const PartCounts& part, Random& random) {
@@ -198,9 +222,9 @@ void randomise(Links& links, const PartCounts& part, Random& random) {
 Links realise(const PartCounts& part, Seed seed) {
   std::optional<Links> links;
   if (part.starting_links.empty()) {
-    if (links = by_matching(part, seed); links) return std::move(*links);
+    if (links = Matching(part, seed).finish(); links) return std::move(*links);
     links = by_construction(part);
-    if (!links) links = by_matching(part, checked_seed);
+    if (!links) links = Matching(part, checked_seed).finish();
   } else {
     links.emplace(part, part.starting_links);
   }
