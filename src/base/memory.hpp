@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <string_view>
 
 namespace topoforge {
@@ -16,8 +17,12 @@ struct MemoryUse {
   }
 };
 
-/// The least of the machine's memory, the process's limit on its address space, and the limit of
-/// the container that it runs in.
+/// The least memory limit of the process's control group and its ancestors, as containers and Slurm
+/// set them, or infinity. `root` is the folder that holds `proc` and `sys`.
+double cgroup_memory_limit(const std::filesystem::path& root = "/");
+
+/// The least of the machine's memory, the process's limit on its address space, and
+/// cgroup_memory_limit().
 double memory_limit();
 
 /// Throws a UsageError that names the job if it needs more than memory_limit(). Call it before the
