@@ -49,10 +49,17 @@ class CountMatrix {
     std::vector<Cell> found;
     for (const auto& [key, count] : map_) found.push_back({high_half(key), low_half(key), count});
     std::ranges::sort(found);
-    for (Count row = 0; row < cells_.size() / stride_; ++row) {
+    const std::size_t rows = cells_.size() / stride_;
+    // Every cell is written and only some are kept, since a branch would often be mispredicted.
+    std::vector<Cell> kept(rows > 0 ? stride_ : 0);
+    for (Count index = 0; index < rows; ++index) {
+      const Count* counts = row(index);
+      Cell* next = kept.data();
       for (Count column = 0; column < stride_; ++column) {
-        if (const Count count = (*this)(row, column)) found.push_back({row, column, count});
+        *next = {index, column, counts[column]};
+        next += std::size_t{counts[column] != 0};
       }
+      found.insert(found.end(), kept.data(), next);
     }
     return found;
   }

@@ -168,8 +168,17 @@ LinkLists::LinkLists(const EdgeList& simple)
     two_way.edges = simple.edges;
     return;
   }
-  for (const Edge edge : simple.edges) {
-    if (!std::ranges::binary_search(simple.edges, Edge{edge.target, edge.source})) {
+  // The arcs are sorted, so the reverse arcs that are sought from one node come up in order too.
+  const std::span<const Edge> arcs = simple.edges;
+  std::vector<Count> next_from(simple.node_count, static_cast<Count>(arcs.size()));
+  for (auto index = static_cast<Count>(arcs.size()); index-- > 0;) {
+    next_from[arcs[index].source] = index;
+  }
+  for (const Edge edge : arcs) {
+    const Edge reverse{edge.target, edge.source};
+    Count& next = next_from[edge.target];
+    while (next < arcs.size() && arcs[next] < reverse) ++next;
+    if (next == arcs.size() || arcs[next] != reverse) {
       one_way.edges.push_back(edge);
     } else if (edge.source < edge.target) {
       two_way.edges.push_back(edge);

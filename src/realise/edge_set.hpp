@@ -12,8 +12,8 @@ namespace topoforge {
 /// A multiset of edges with a fixed capacity, by linear probing. It takes half the memory of a
 /// library's open-addressing set, which stores a flag beside each key, and it can be prefetched.
 ///
-/// A slot holds an edge and up to 15 copies of it, so that the many repeats between two hubs make no
-/// long run. Of an edge's slots, all but the last are full.
+/// A slot holds an edge and up to 15 copies of it, so that the many repeats between two hubs make
+/// no long run. Of an edge's slots, all but the last are full.
 class EdgeSet {
  public:
   EdgeSet(std::size_t capacity, bool directed)
@@ -63,7 +63,7 @@ class EdgeSet {
 
   /// A small table can afford to be mostly empty, which makes the probes predictable.
   static std::size_t slots_for(std::size_t capacity) {
-    return std::max(2 * capacity, std::min<std::size_t>(8 * capacity, 1 << 20)) + 2;
+    return std::max(2 * capacity, std::min<std::size_t>(8 * capacity, 1 << 18)) + 2;
   }
 
   [[nodiscard]] std::uint64_t key_of(Edge edge) const {

@@ -1,5 +1,8 @@
 #include "sample/exact.hpp"
 
+#include <algorithm>
+#include <functional>
+
 #include "realise/realise.hpp"
 
 namespace topoforge {
@@ -13,9 +16,14 @@ Buffer<Edge> draw_copies(const PartCounts& part, bool directed, Seed seed) {
   Buffer<Edge> edges;
   if (part.link_count() == 0) return edges;
   std::vector<Links> draws;
+  draws.reserve(std::min(part.copies, most_draws_per_part));
+  std::vector<NodeId> ids = part.model_ids(0);
+  // From one copy to the next, a node's number grows by the length of its run.
+  const std::vector<Count> steps = part.per_node(&NodeRun::nodes);
   for (Count copy = 0; copy < part.copies; ++copy) {
     if (copy < most_draws_per_part) draws.push_back(realise(part, derive_seed(seed, copy)));
-    draws[copy % most_draws_per_part].append_edges(edges, directed, part.model_ids(copy));
+    draws[copy % most_draws_per_part].append_edges(edges, directed, ids);
+    std::ranges::transform(ids, steps, ids.begin(), std::plus());
   }
   return edges;
 }

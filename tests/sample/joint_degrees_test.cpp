@@ -40,18 +40,27 @@ std::set<Buffer<Edge>> all_realisations(const Model& model) {
 
 TEST_CASE("the edge set behaves as a multiset") {
   Random random(1);
-  EdgeSet set(50, true);
+  // With few nodes, the copies of one edge fill several slots.
+  const auto [nodes, capacity] = GENERATE(std::pair(9U, 50U), std::pair(3U, 200U));
+  EdgeSet set(capacity, true);
   std::vector<Edge> held;
   for (int round = 0; round < 20'000; ++round) {
-    const Edge edge{random.below(9U), random.below(9U)};
+    const Edge edge{random.below(nodes), random.below(nodes)};
     REQUIRE(set.contains(edge) == (std::ranges::count(held, edge) > 0));
     REQUIRE(set.is_repeated(edge) == (std::ranges::count(held, edge) > 1));
-    if (held.size() < 50) {
+    if (held.size() < capacity) {
       held.push_back(edge);
     } else {
       set.erase(std::exchange(held[random.below(held.size())], edge));
     }
     set.insert(edge);
+  }
+  while (!held.empty()) {
+    const Edge edge = held.back();
+    held.pop_back();
+    set.erase(edge);
+    REQUIRE(set.contains(edge) == (std::ranges::count(held, edge) > 0));
+    REQUIRE(set.is_repeated(edge) == (std::ranges::count(held, edge) > 1));
   }
 }
 

@@ -46,20 +46,21 @@ class SizeGains {
     blocks_.resize(counts.blocks());
     for (BlockId block = 0; block < counts.blocks(); ++block) {
       const Totals& totals = counts.totals(block);
+      if (totals == blocks_[block].totals) continue;
       const double prior = objective.degree_prior(totals);
       const auto slope = [&](Totals step) { return objective.degree_prior(totals + step) - prior; };
       blocks_[block] = {objective.block_weight(totals), slope({1, 0, 0}), slope({0, 1, 0}),
-                        counts.keys().directions() > 1 ? slope({0, 0, 1}) : 0};
+                        counts.keys().directions() > 1 ? slope({0, 0, 1}) : 0, totals};
     }
   }
 
   void fill(const BlockCounts& counts, const Mover& mover, std::span<float> gains) const {
     const auto [nodes, out, in] = mover.totals;
     for (BlockId block = 0; block < blocks_.size(); ++block) {
-      const auto [weight, per_node, per_out, per_in] = blocks_[block];
-      gains[block] = static_cast<float>(
-          counts.objective().block_weight(counts.totals(block) + mover.totals) - weight +
-          nodes * per_node + out * per_out + in * per_in + counts.class_gain(mover, block));
+      const auto [weight, per_node, per_out, per_in, totals] = blocks_[block];
+      gains[block] = static_cast<float>(counts.objective().block_weight(totals + mover.totals) -
+                                        weight + nodes * per_node + out * per_out + in * per_in +
+                                        counts.class_gain(mover, block));
     }
   }
 
@@ -69,6 +70,8 @@ class SizeGains {
     double per_node;
     double per_out;
     double per_in;
+    /// What the others were computed from. No block is empty, so a new entry is out of date.
+    Totals totals;
   };
   std::vector<Block> blocks_;
 };
