@@ -24,7 +24,7 @@ double cgroup_memory_limit(const std::filesystem::path& root) {
     const char* file = controllers.empty() ? "memory.max" : "memory.limit_in_bytes";
     // A container may see its own group at the top, and nothing at the path.
     std::filesystem::path folder = root / "sys/fs/cgroup";
-    for (const auto& step : std::filesystem::path("./" + controllers + path)) {
+    for (const auto& step : std::filesystem::path(fmt::format("./{}{}", controllers, path))) {
       folder /= step;
       // The file holds "max" if there is no limit.
       if (double limit = 0; std::ifstream(folder / file) >> limit) least = std::min(least, limit);

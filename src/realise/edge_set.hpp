@@ -61,9 +61,11 @@ class EdgeSet {
   static constexpr std::uint64_t most_copies = (1 << copy_bits) - 1;
   static_assert(max_nodes <= 1 << node_bits);
 
-  /// A small table can afford to be mostly empty, which makes the probes predictable.
+  /// A small table can afford to be mostly empty, which makes the probes predictable. Beyond the
+  /// size of the cache, clearing its pages costs more than that saves.
   static std::size_t slots_for(std::size_t capacity) {
-    return std::max(2 * capacity, std::min<std::size_t>(8 * capacity, 1 << 18)) + 2;
+    return 2 + std::max({2 * capacity, std::min<std::size_t>(4 * capacity, 1 << 20),
+                         std::min<std::size_t>(8 * capacity, 1 << 18)});
   }
 
   [[nodiscard]] std::uint64_t key_of(Edge edge) const {
