@@ -95,7 +95,7 @@ TEST_CASE("damage in the formats of the field is refused with its cause") {
            {fixture("itdk.links") + "link L4: 192.0.2.1 N2\n", "line 5: '192.0.2.1' is no router"},
            {crowd, "past the limit of 10000 routers"},
            {fixture("ark-aslinks.txt") + "D\t645", "line 9: is no whole"},
-           {fixture("zeek.json") + "{\"ts\":3.0,\"id.orig_h\":\"192", "line 3: the JSON is cut"},
+           {fixture("zeek.json") + R"({"ts":3.0,"id.orig_h":"192)", "line 3: the JSON is cut"},
            {"{\"nodes\": [{\"id\": 1}],\n\"links\": [{\"source\": 1, \"target\": 2}]}",
             "line 2: node '2' is not declared"},
            {"{\"nodes\": [{\"id\": 1}],\n\"links\": [", "the JSON is cut short"},
