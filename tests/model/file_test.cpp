@@ -67,10 +67,13 @@ TEST_CASE("a model file of format version 1 opens whole, and samples by every me
 }
 
 TEST_CASE("a stored model file of format version 2 opens whole, and samples by every method") {
-  const Json stored = fixture("model-v2.json");
-  const Model model = parse(stored.dump());
-  CHECK(Json::parse(format_model(model)) == stored);
-  check_every_method(model);
+  // The first needs its starting links, and the second a construction.
+  for (const char* name : {"model-v2.json", "model-v2-threshold.json"}) {
+    const Json stored = fixture(name);
+    const Model model = parse(stored.dump());
+    CHECK(Json::parse(format_model(model)) == stored);
+    check_every_method(model);
+  }
 }
 
 TEST_CASE("a path length of 0 in format version 1 is no target") {
