@@ -98,7 +98,7 @@ struct Attribute {
     return is_understood() ? numbers[row] == numbers[other] : texts[row] == texts[other];
   }
 
-  /// Replaces the rows by these, in this order.
+  /// Replaces the rows by these, in this order. `no_node` gives a row without a value.
   void select(std::span<const Count> former_rows);
 };
 

@@ -63,10 +63,12 @@ Count move_and_merge(Attribute& attribute, SortedEdges& sorted) {
 }
 
 template <class Cell>
-void select_cells(Buffer<Cell>& cells, std::span<const Count> former_rows) {
+void select_cells(Buffer<Cell>& cells, std::span<const Count> former_rows, Cell missing) {
   Buffer<Cell> selected(former_rows.size());
   parallel_chunks(former_rows.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t row = begin; row < end; ++row) selected[row] = cells[former_rows[row]];
+    for (std::size_t row = begin; row < end; ++row) {
+      selected[row] = former_rows[row] == no_node ? missing : cells[former_rows[row]];
+    }
   });
   cells = std::move(selected);
 }
@@ -102,7 +104,8 @@ void TextColumn::append(const TextColumn& others) {
 }
 
 void Attribute::select(std::span<const Count> former_rows) {
-  is_understood() ? select_cells(numbers, former_rows) : select_cells(texts.cells, former_rows);
+  is_understood() ? select_cells(numbers, former_rows, undefined)
+                  : select_cells(texts.cells, former_rows, {});
 }
 
 const Attribute* find_attribute(std::span<const Attribute> attributes, std::string_view name) {

@@ -130,17 +130,16 @@ std::size_t DeclaredGraph::read_lines(Input& input, LineOrder order, const LineP
 }
 
 LoadedGraph DeclaredGraph::finish(Nodes nodes) && {
-  // The row past the last is empty, and stands for every node that is not declared.
   std::vector<Count> row_of;
   for (NodeId node = 0; node < nodes_.size(); ++node) {
     if (nodes_[node].row == no_node && nodes == Nodes::must_be_declared) {
       fail(nodes_[node].first_line, node, " is not declared");
     }
-    row_of.push_back(std::min(nodes_[node].row, static_cast<Count>(whole_.nodes_)));
+    row_of.push_back(nodes_[node].row);
   }
   LoadedGraph loaded{
       .labels = std::move(index_).take_labels(),
-      .node_attributes = std::move(whole_.node_values_).finish(whole_.nodes_ + 1, file_),
+      .node_attributes = std::move(whole_.node_values_).finish(whole_.nodes_, file_),
       .edge_attributes = std::move(whole_.edge_values_).finish(edges_.size(), file_)};
   loaded.graph = {.node_count = loaded.labels.size(), .edges = std::move(edges_)};
   for (Attribute& attribute : loaded.node_attributes) attribute.select(row_of);

@@ -240,11 +240,10 @@ class TableReader {
   void finish_attributes() {
     loaded_.edge_attributes =
         std::move(whole_.edge_attributes.values).finish(loaded_.graph.edges.size(), input_.name());
-    // The row past the last is empty, and stands for every node without a line.
     loaded_.node_attributes =
-        std::move(whole_.node_attributes.values).finish(described_.size() + 1, input_.name());
+        std::move(whole_.node_attributes.values).finish(described_.size(), input_.name());
     if (!loaded_.node_attributes.empty()) {
-      std::vector<Count> row_of(loaded_.labels.size(), static_cast<Count>(described_.size()));
+      std::vector<Count> row_of(loaded_.labels.size(), no_node);
       for (Count row = 0; row < described_.size(); ++row) row_of[described_[row]] = row;
       for (Attribute& attribute : loaded_.node_attributes) attribute.select(row_of);
     }

@@ -82,7 +82,6 @@ class PajekParser {
     drop_placeholders(loaded, options_);
     set_direction(loaded, is_arc_, options_);
     if (!named_nodes_.empty()) {
-      names_.add({});
       loaded.node_attributes.push_back({.name = "label", .texts = std::move(names_)});
       loaded.node_attributes.back().select(name_rows());
     }
@@ -174,9 +173,9 @@ class PajekParser {
     }
   }
 
-  /// A node without a line gets the row after the last name.
+  /// Each node's row in names_, if it has a line.
   [[nodiscard]] std::vector<Count> name_rows() const {
-    std::vector<Count> row_of(nodes_, static_cast<Count>(named_nodes_.size()));
+    std::vector<Count> row_of(nodes_, no_node);
     for (Count row = 0; row < named_nodes_.size(); ++row) row_of[named_nodes_[row]] = row;
     return row_of;
   }
