@@ -1,6 +1,6 @@
-// Attributes are columns beside the edge list. Each change to the graph works out once which former
-// rows the new ones come from, and then moves every column by that mapping. A graph without
-// attributes never pays for the mapping.
+// Attributes are columns beside the edge list. Simplifying takes each column through the edges' own
+// sort. Any other change works out once which former rows the new ones come from, and moves every
+// column by that mapping. A graph without attributes pays for neither.
 
 #include "topoforge/attributes.hpp"
 
@@ -192,13 +192,15 @@ void keep_largest_component(LoadedGraph& loaded) {
 void add_opposites(LoadedGraph& loaded, std::span<const Count> edges) {
   Buffer<Edge>& list = loaded.graph.edges;
   const std::size_t former_size = list.size();
-  Buffer<Count> rows(former_size);
+  const bool has_attributes = !loaded.edge_attributes.empty();
+  Buffer<Count> rows(has_attributes ? former_size : 0);
   std::iota(rows.begin(), rows.end(), 0);
+  list.reserve(former_size + edges.size());
   for (const Count index : edges) {
     const auto [source, target] = list[index];
     if (source == target) continue;
     list.push_back({target, source});
-    rows.push_back(index);
+    if (has_attributes) rows.push_back(index);
   }
   for (Attribute& attribute : loaded.edge_attributes) attribute.select(rows);
   for (std::size_t edge = former_size; edge < list.size(); ++edge) {

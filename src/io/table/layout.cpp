@@ -95,10 +95,13 @@ void read_header(const TableHead& head, bool by_name, TableLayout& layout,
     headings.insert(headings.begin(), "");
     ends = {ends.source + 1, ends.target + 1};
   }
+  std::vector<std::size_t> type_columns;
+  for (std::size_t column = 0; column < headings.size(); ++column) {
+    if (lower_case(headings[column]) == "type") type_columns.push_back(column);
+  }
   for (const Row& row : head.edges) {
-    for (std::size_t column = 0; column < headings.size(); ++column) {
-      if (lower_case(headings[column]) == "type" && is_direction(row[column]))
-        layout.direction_column = column;
+    for (const std::size_t column : type_columns) {
+      if (is_direction(row[column])) layout.direction_column = column;
     }
     // Between blanks, an empty cell or a heading of two words shifts all that follows.
     const bool may_shift =
