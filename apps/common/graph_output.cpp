@@ -69,7 +69,7 @@ void GraphOutput::write(const LoadedGraph& loaded) const {
 
 void GraphOutput::write_samples(const WriteOptions& options,
                                 const std::function<std::string()>& recipe,
-                                const std::function<EdgeList(std::size_t, Seed)>& draw) const {
+                                const std::function<DrawnGraph(std::size_t, Seed)>& draw) const {
   const Seed seed = tool_.generation_seed();
   std::optional<EnsembleWriter> ensemble;
   if (!directory_.empty()) {
@@ -91,11 +91,13 @@ void GraphOutput::write_samples(const WriteOptions& options,
     const std::size_t index = first_ + offset;
     auto output =
         tool_.open_output(ensemble ? ensemble->sample_path(index) : tool_.output, compression_);
+    const DrawnGraph drawn = draw(index, derive_seed(seed, index));
     WriteOptions own = options;
+    own.node_attributes = drawn.node_attributes;
+    own.edge_attributes = drawn.edge_attributes;
     own.format = format();
     own.origin += fmt::format(" seed={} sample={}", seed, index);
-    for (const std::string& loss :
-         write_graph(*output, draw(index, derive_seed(seed, index)), own)) {
+    for (const std::string& loss : write_graph(*output, drawn.graph, own)) {
       // One sample's warnings stand for the ensemble's.
       std::size_t first = count_;
       const bool is_first =

@@ -3,12 +3,25 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common/tool.hpp"
 #include "topoforge/io.hpp"
 
 namespace topoforge::app {
+
+/// A sample with its attributes. A bare edge list converts to one.
+struct DrawnGraph {
+  DrawnGraph(EdgeList list, Attributes of_nodes = {}, Attributes of_edges = {})
+      : graph(std::move(list)),
+        node_attributes(std::move(of_nodes)),
+        edge_attributes(std::move(of_edges)) {}
+
+  EdgeList graph;
+  Attributes node_attributes;
+  Attributes edge_attributes;
+};
 
 /// Where generated graphs go: one to a file or pipe, or an ensemble to a directory.
 class GraphOutput {
@@ -31,7 +44,7 @@ class GraphOutput {
   /// appear in order, so that Make can take the last one for the whole ensemble.
   /// `recipe` spells all else that decides the samples, so that --out-dir can tell ensembles apart.
   void write_samples(const WriteOptions& options, const std::function<std::string()>& recipe,
-                     const std::function<EdgeList(std::size_t, Seed)>& draw) const;
+                     const std::function<DrawnGraph(std::size_t, Seed)>& draw) const;
 
  private:
   void parse_format(std::string_view text);
