@@ -8,6 +8,7 @@
 #include "base/random.hpp"
 #include "common/ensemble_directory.hpp"
 #include "common/suffixes.hpp"
+#include "draw/drawing.hpp"
 #include "io/stream/compression.hpp"
 
 namespace topoforge::app {
@@ -70,6 +71,8 @@ void GraphOutput::write(const LoadedGraph& loaded) const {
 void GraphOutput::write_samples(const WriteOptions& options,
                                 const std::function<std::string()>& recipe,
                                 const std::function<DrawnGraph(std::size_t, Seed)>& draw) const {
+  // Drawing a sample that is too large for a picture could take minutes.
+  if (format() == "svg") check_drawable(options.blocks.size(), 0);
   const Seed seed = tool_.generation_seed();
   std::optional<EnsembleWriter> ensemble;
   if (!directory_.empty()) {

@@ -19,10 +19,10 @@ constexpr std::array archives{"7z",   "br",  "bz2", "gz", "lz", "lz4", "lzma", "
 
 /// Pictures, documents, tables and graphs, beyond the formats that the library names.
 constexpr std::array other_formats{
-    "bmp",    "eps",  "gif",    "jpeg",    "jpg", "pdf",  "png", "ps",   "svg",  "svgz",
-    "tif",    "tiff", "webp",   "docx",    "htm", "html", "md",  "tex",  "toml", "xml",
-    "yaml",   "yml",  "arrow",  "feather", "h5",  "mat",  "npy", "npz",  "ods",  "parquet",
-    "pickle", "pkl",  "sqlite", "tsv",     "xls", "xlsx", "g6",  "gexf", "gt",   "gxl"};
+    "bmp",  "eps",    "gif",     "jpeg", "jpg",  "pdf", "png",  "ps",   "svgz",    "tif",
+    "tiff", "webp",   "docx",    "htm",  "html", "md",  "tex",  "toml", "xml",     "yaml",
+    "yml",  "arrow",  "feather", "h5",   "mat",  "npy", "npz",  "ods",  "parquet", "pickle",
+    "pkl",  "sqlite", "tsv",     "xls",  "xlsx", "g6",  "gexf", "gt",   "gxl"};
 
 }  // namespace
 

@@ -11,7 +11,7 @@ namespace {
 
 /// The first format that recognises a file reads it, and the first of all takes what is left. Those
 /// of bare numbers come last, since only their structure gives them away.
-constexpr std::array<Format, 18> formats{{
+constexpr std::array<Format, 19> formats{{
     {"edgelist", "edge list", {"txt", "edgelist"}, nullptr, read_edge_list, edge_list_syntax},
     {"csv", "CSV", {"csv"}, nullptr, read_edge_list, csv_syntax},
     {"pcap", "packet capture", {"pcap", "pcapng"}, is_pcap, read_pcap},
@@ -30,6 +30,7 @@ constexpr std::array<Format, 18> formats{{
     {"metis", "METIS", {"metis"}, is_metis, read_metis},
     {"dot", "DOT", {"dot", "gv"}, nullptr, nullptr, dot_syntax},
     {"orbis", "Orbis", {"orbis"}, nullptr, nullptr, orbis_syntax},
+    {"svg", "SVG", {"svg"}, nullptr, nullptr, svg_syntax},
 }};
 
 template <class Function>

@@ -30,6 +30,11 @@ struct GraphSyntax {
   /// Each node's and edge's text starts with a comma, which the first must go without.
   bool has_commas = false;
   bool holds_blocks = true;
+  /// False if the head holds the edges already.
+  bool lists_edges = true;
+  /// False for a picture or a simulator's input, from which nobody expects to read attributes back.
+  /// Those that it leaves out are then no loss.
+  bool keeps_attributes = true;
 
   /// What stands for each node in an edge's text. Without any, its number does.
   Labels names;
@@ -60,5 +65,7 @@ GraphSyntax graphml_syntax(const EdgeList& graph, const WriteOptions& options);
 GraphSyntax gml_syntax(const EdgeList& graph, const WriteOptions& options);
 GraphSyntax node_link_syntax(const EdgeList& graph, const WriteOptions& options);
 GraphSyntax dot_syntax(const EdgeList& graph, const WriteOptions& options);
+
+GraphSyntax svg_syntax(const EdgeList& graph, const WriteOptions& options);
 
 }  // namespace topoforge

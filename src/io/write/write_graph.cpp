@@ -166,7 +166,7 @@ WriteOptions write_options_for(const LoadedGraph& loaded, std::string_view forma
 std::vector<std::string> write_graph(Output& output, const EdgeList& graph,
                                      const WriteOptions& options) {
   GraphSyntax syntax = output_format(options.format).syntax(graph, options);
-  check_attributes(options, syntax);
+  if (syntax.keeps_attributes) check_attributes(options, syntax);
   const auto write_items = [&](std::size_t count, const auto& append_item) {
     write_pieces(output, count, syntax,
                  [&](Buffer<char>& text, std::size_t begin, std::size_t end) {
@@ -182,13 +182,14 @@ std::vector<std::string> write_graph(Output& output, const EdgeList& graph,
   write_items(syntax.add_node ? graph.node_count : 0,
               [&](std::string& text, NodeId node) { syntax.add_node(syntax, node, text); });
   if (!syntax.middle.empty()) output.write(syntax.middle);
+  const std::size_t listed_edges = syntax.lists_edges ? graph.edges.size() : 0;
   if (syntax.edge_values.empty()) {
-    write_pieces(output, graph.edges.size(), syntax,
+    write_pieces(output, listed_edges, syntax,
                  [&](Buffer<char>& text, std::size_t begin, std::size_t end) {
                    put_edges(text, std::span(graph.edges).subspan(begin, end - begin), syntax);
                  });
   } else {
-    write_items(graph.edges.size(),
+    write_items(listed_edges,
                 [&](std::string& text, Count edge) { append_edge(text, graph, edge, syntax); });
   }
   if (!syntax.tail.empty()) output.write(syntax.tail);
