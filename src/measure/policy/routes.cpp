@@ -1,0 +1,336 @@
+// Routes to 256 destinations at once, with one bit for each. Since an AS prefers a route's class to
+// its length, the classes can be settled one after the other: customers' routes climb, peers'
+// routes cross one link, and providers' routes descend. Each of the three sweeps is a breadth-first
+// search that the routes of the earlier sweeps join at the level of their length.
+//
+// A hijack takes two lanes, one for the victim and one for the attacker, and an AS that accepts
+// either closes both.
+
+#include "measure/policy/routes.hpp"
+
+#include <bitset>
+#include <numeric>
+
+#include "base/random.hpp"
+#include "topoforge/statistics.hpp"
+
+namespace topoforge {
+namespace {
+
+constexpr std::size_t lane_count = 256;
+using Lanes = std::bitset<lane_count>;
+using Links = std::initializer_list<const Adjacency*>;
+
+/// The search of one thread. `accept(node, hops, lanes)` is told of the lanes in which a node gets
+/// a route. It may narrow them, and returns those that the node now closes.
+class Announcements {
+ public:
+  explicit Announcements(const Hierarchy& hierarchy) : hierarchy_(hierarchy) {}
+
+  [[nodiscard]] std::size_t work() const { return work_; }
+
+  /// Forgets all routes, and has the node in each lane announce itself, unless that is `no_node`.
+  void start(std::span<const NodeId> origins) {
+    states_.resize(hierarchy_.size());
+    for (const NodeId node : std::exchange(reached_, {})) states_[node].closed.reset();
+    work_ = 0;
+    by_hops_.assign(1, {});
+    for (std::size_t lane = 0; lane < origins.size(); ++lane) {
+      if (origins[lane] == no_node) continue;
+      by_hops_[0].push_back({origins[lane], Lanes().set(lane)});
+      close(origins[lane], by_hops_[0].back().lanes);
+    }
+  }
+
+  void close(NodeId node, const Lanes& lanes) {
+    if (states_[node].closed.none()) reached_.push_back(node);
+    states_[node].closed |= lanes;
+  }
+
+  template <class Accept>
+  void follow_policy(const Accept& accept) {
+    const Links upwards{&hierarchy_.providers(), &hierarchy_.siblings()};
+    const Links downwards{&hierarchy_.customers(), &hierarchy_.siblings()};
+    sweep(upwards, upwards, true, accept);
+    sweep({&hierarchy_.peers()}, {&hierarchy_.siblings()}, true, accept);
+    sweep({&hierarchy_.customers()}, downwards, false, accept);
+  }
+
+  /// The routes of earlier sweeps enter along `first` links, and go on along `further` ones.
+  template <class Accept>
+  void sweep(Links first, Links further, bool keeps_routes, const Accept& accept) {
+    const std::size_t earlier_levels = by_hops_.size();
+    for (std::size_t hops = 0; hops < earlier_levels || !frontier_.empty(); ++hops) {
+      if (hops < earlier_levels) offer(by_hops_[hops], first);
+      offer(frontier_, further);
+      if (keeps_routes && !frontier_.empty()) {
+        by_hops_.resize(std::max(by_hops_.size(), hops + 1));
+        by_hops_[hops].insert(by_hops_[hops].end(), frontier_.begin(), frontier_.end());
+      }
+      frontier_.clear();
+      for (const NodeId node : offered_) {
+        Lanes lanes = std::exchange(states_[node].offered, {});
+        close(node, accept(node, hops + 1, lanes));
+        frontier_.push_back({node, lanes});
+      }
+      offered_.clear();
+    }
+  }
+
+ private:
+  struct Route {
+    NodeId node;
+    Lanes lanes;
+  };
+  struct alignas(64) State {
+    Lanes closed;
+    Lanes offered;
+  };
+
+  void offer(std::span<const Route> routes, Links links) {
+    for (const Adjacency* adjacency : links) {
+      if (adjacency->values.empty()) continue;
+      for (const auto& [node, lanes] : routes) {
+        work_ += 1 + adjacency->size_of(node);
+        for (const NodeId next : (*adjacency)[node]) {
+          State& state = states_[next];
+          const Lanes news = lanes & ~state.closed;
+          if (news.none()) continue;
+          if (state.offered.none()) offered_.push_back(next);
+          state.offered |= news;
+        }
+      }
+    }
+  }
+
+  const Hierarchy& hierarchy_;
+  std::vector<State> states_;
+  std::vector<NodeId> reached_;
+  std::vector<NodeId> offered_;
+  std::vector<Route> frontier_;
+  std::vector<std::vector<Route>> by_hops_;
+  std::size_t work_ = 0;
+};
+
+Count batch_count(NodeId nodes) {
+  return static_cast<Count>(divide_up(nodes, lane_count));
+}
+
+/// The nodes by their depth below the top clique, and at random within one depth. Routes to nodes
+/// of one depth are much alike.
+std::vector<NodeId> nodes_by_depth(const Hierarchy& hierarchy, Random& random) {
+  std::vector<NodeId> queue = top_clique(hierarchy);
+  std::vector<Count> depth(hierarchy.size(), no_node);
+  for (const NodeId node : queue) depth[node] = 0;
+  for (std::size_t head = 0; head < queue.size(); ++head) {
+    for (const NodeId customer : hierarchy.customers()[queue[head]]) {
+      if (depth[customer] != no_node) continue;
+      depth[customer] = depth[queue[head]] + 1;
+      queue.push_back(customer);
+    }
+  }
+  std::vector<NodeId> nodes = Partition::singletons(hierarchy.size()).block_of;
+  random.shuffle(nodes);
+  std::ranges::stable_sort(nodes, {}, [&](NodeId node) { return depth[node]; });
+  return nodes;
+}
+
+/// Deals the nodes out to batches, so that each is a sample of all depths, and calls
+/// `search(announcements, origins)` for all batches or for as many as the work allows.
+template <class Search>
+auto search_batches(const Hierarchy& hierarchy, Seed seed, std::size_t work_limit,
+                    const Search& search) {
+  constexpr std::size_t least_batches = 8;
+  Random random(seed);
+  const std::vector<NodeId> nodes = nodes_by_depth(hierarchy, random);
+  std::vector<Count> batches = Partition::singletons(batch_count(hierarchy.size())).block_of;
+  random.shuffle(batches);
+  std::vector<Announcements> of_thread(thread_count(), Announcements(hierarchy));
+  const auto run = [&](std::size_t batch, Announcements& announcements) {
+    std::vector<NodeId> origins;
+    for (std::size_t index = batches[batch]; index < nodes.size(); index += batches.size())
+      origins.push_back(nodes[index]);
+    announcements.start(origins);
+    return search(announcements, origins);
+  };
+  std::vector results{run(0, of_thread[0])};
+  const std::size_t affordable = std::max(least_batches, work_limit / (1 + of_thread[0].work()));
+  results.resize(batches.size() < 2 * affordable ? batches.size() : affordable);
+  parallel_for(results.size() - 1, [&](std::size_t index) {
+    results[index + 1] = run(index + 1, of_thread[thread_index()]);
+  });
+  return results;
+}
+
+/// The ratio of two sums over the batches, with its error if they are only some of all.
+template <class Batch, class Parts>
+Estimate ratio_over(const std::vector<Batch>& batches, NodeId nodes, const Parts& parts_of) {
+  Moments dividends;
+  Moments divisors;
+  for (const Batch& batch : batches) {
+    dividends.add(parts_of(batch).first);
+    divisors.add(parts_of(batch).second);
+  }
+  const double value = ratio(dividends.mean(), divisors.mean());
+  const double unseen = 1 - ratio(batches.size(), batch_count(nodes));
+  if (unseen == 0) return {value};
+  Moments residuals;
+  for (const Batch& batch : batches)
+    residuals.add(parts_of(batch).first - value * parts_of(batch).second);
+  return {value, std::sqrt(unseen) * ratio(residuals.standard_error(), divisors.mean())};
+}
+
+constexpr std::size_t hijacks_at_once = lane_count / 2;
+
+/// A bit for each of 64 hijacks.
+std::uint64_t coins_of(NodeId node, std::size_t first_hijack, Seed seed) {
+  return derive_seed(derive_seed(seed, first_hijack / 64), node);
+}
+
+/// A count for each lane, with the counts' bits of one weight side by side.
+class LaneCounts {
+ public:
+  void add(Lanes carry) {
+    for (std::size_t bit = 0; carry.any(); ++bit) carry &= ~(bits_[bit] ^= carry);
+  }
+  [[nodiscard]] Count of(std::size_t lane) const {
+    Count count = 0;
+    for (std::size_t bit = 0; bit < bits_.size(); ++bit) count |= Count{bits_[bit][lane]} << bit;
+    return count;
+  }
+
+ private:
+  std::array<Lanes, 32> bits_;
+};
+
+}  // namespace
+
+Routes measure_routes(const Hierarchy& hierarchy, Seed seed, std::size_t work_limit) {
+  const NodeId nodes = hierarchy.size();
+  if (nodes < 2) return {};
+  struct Batch {
+    DistanceCounts counts;
+    double pairs = 0;
+    double shortest_hops = 0;
+
+    [[nodiscard]] double hops() const {
+      return counts.pairs() > 0 ? counts.mean() * counts.pairs() : 0;
+    }
+  };
+  const auto search = [&](Announcements& announcements, std::span<const NodeId> origins) {
+    Batch batch{.pairs = static_cast<double>(origins.size()) * (nodes - 1)};
+    std::vector<Lanes> routed(nodes);
+    announcements.follow_policy([&](NodeId node, std::size_t hops, const Lanes& lanes) {
+      std::vector<double>& pairs_at = batch.counts.pairs_at;
+      if (hops == pairs_at.size()) pairs_at.push_back(0);
+      const auto pairs = static_cast<double>(lanes.count());
+      pairs_at[hops] += pairs;
+      routed[node] |= lanes;
+      return lanes;
+    });
+    const Links all{&hierarchy.providers(), &hierarchy.customers(), &hierarchy.peers(),
+                    &hierarchy.siblings()};
+    announcements.start(origins);
+    announcements.sweep(all, all, false, [&](NodeId node, std::size_t hops, const Lanes& lanes) {
+      batch.shortest_hops += static_cast<double>(hops * (lanes & routed[node]).count());
+      return lanes;
+    });
+    return batch;
+  };
+  const std::vector<Batch> batches = search_batches(hierarchy, seed, work_limit, search);
+  const auto over_batches = [&](const auto& parts) { return ratio_over(batches, nodes, parts); };
+  Routes routes{
+      over_batches([](const Batch& of) { return std::pair(of.counts.pairs(), of.pairs); }),
+      over_batches([](const Batch& of) { return std::pair(of.hops(), of.counts.pairs()); }),
+      over_batches([](const Batch& of) { return std::pair(of.hops(), of.shortest_hops); })};
+  for (const Batch& batch : batches) routes.counts.add(batch.counts.pairs_at);
+  return routes;
+}
+
+Cones measure_cones(const Hierarchy& hierarchy, Seed seed, std::size_t work_limit) {
+  const NodeId nodes = hierarchy.size();
+  if (nodes == 0) return {};
+  std::vector<std::vector<Count>> below(thread_count());
+  const auto search = [&](Announcements& announcements, std::span<const NodeId> origins) {
+    std::vector<Count>& counts = below[thread_index()];
+    counts.resize(nodes);
+    std::pair<double, double> members_and_origins(origins.size(), origins.size());
+    const Links upwards{&hierarchy.providers()};
+    announcements.sweep(upwards, upwards, false, [&](NodeId node, std::size_t, const Lanes& lanes) {
+      const auto members = static_cast<Count>(lanes.count());
+      counts[node] += members;
+      members_and_origins.first += members;
+      return lanes;
+    });
+    return members_and_origins;
+  };
+  const auto batches = search_batches(hierarchy, seed, work_limit, search);
+  Cones cones{ratio_over(batches, nodes, std::identity()), std::vector<double>(nodes)};
+  for (const std::vector<Count>& counts : below) {
+    for (NodeId node = 0; node < counts.size(); ++node) cones.sizes[node] += counts[node];
+  }
+  const double scale = ratio(batch_count(nodes), batches.size());
+  for (double& size : cones.sizes) size = 1 + scale * size;
+  return cones;
+}
+
+bool takes_attacker_in_tie(NodeId node, std::size_t hijack, Seed seed) {
+  return (coins_of(node, hijack, seed) >> hijack % 64 & 1) != 0;
+}
+
+std::vector<double> hijack_impacts(const Hierarchy& hierarchy, std::span<const Hijack> hijacks,
+                                   Seed seed) {
+  const auto other_side = [](const Lanes& lanes) {
+    return lanes << hijacks_at_once | lanes >> hijacks_at_once;
+  };
+  std::vector<double> impacts(hijacks.size());
+  std::vector<Announcements> of_thread(thread_count(), Announcements(hierarchy));
+  parallel_chunks(hijacks.size(), hijacks_at_once, [&](std::size_t begin, std::size_t end) {
+    std::vector<NodeId> origins(lane_count, no_node);
+    for (std::size_t lane = 0; lane < end - begin; ++lane) {
+      origins[lane] = hijacks[begin + lane].attacker;
+      origins[lane + hijacks_at_once] = hijacks[begin + lane].victim;
+    }
+    Announcements& announcements = of_thread[thread_index()];
+    announcements.start(origins);
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+      if (origins[lane] != no_node)
+        announcements.close(origins[lane], other_side(Lanes().set(lane)));
+    }
+    LaneCounts counts;
+    announcements.follow_policy([&](NodeId node, std::size_t /*hops*/, Lanes& lanes) {
+      const Lanes rivals = other_side(lanes);
+      const std::uint64_t low = coins_of(node, begin, seed);
+      const std::uint64_t high = coins_of(node, begin + 64, seed);
+      const Lanes wins_tie =
+          Lanes(low) | Lanes(high) << 64 | Lanes(~low) << 128 | Lanes(~high) << 192;
+      const Lanes closed = lanes | rivals;
+      counts.add(lanes &= ~rivals | wins_tie);
+      return closed;
+    });
+    for (std::size_t lane = 0; lane < end - begin; ++lane)
+      impacts[begin + lane] = ratio(counts.of(lane), hierarchy.size() - 2);
+  });
+  return impacts;
+}
+
+std::vector<double> impacts_of_tier(const Hierarchy& hierarchy, std::span<const NodeId> clique,
+                                    Tier tier, Seed seed) {
+  std::vector<NodeId> attackers;
+  for (NodeId node = 0; node < hierarchy.size(); ++node) {
+    const Tier below_clique = hierarchy.customers()[node].empty() ? Tier::stub : Tier::transit;
+    if ((std::ranges::binary_search(clique, node) ? Tier::clique : below_clique) == tier)
+      attackers.push_back(node);
+  }
+  if (attackers.empty() || hierarchy.size() < 3) return {};
+  const std::size_t batches = std::clamp<std::size_t>(600'000 / hierarchy.size(), 2, 32);
+  Random random(seed);
+  std::vector<Hijack> hijacks(batches * hijacks_at_once);
+  for (auto& [victim, attacker] : hijacks) {
+    attacker = random.pick(attackers);
+    victim = (attacker + 1 + random.below(hierarchy.size() - 1)) % hierarchy.size();
+  }
+  return hijack_impacts(hierarchy, hijacks, seed);
+}
+
+}  // namespace topoforge
