@@ -8,6 +8,8 @@ using namespace topoforge::app;
 constexpr const char* examples = R"(  graph-convert trace.pcap -o hosts.csv.gz
   graph-convert --undirected --to inet conn.log
   graph-convert --attribute latency_ms=3 1239.latencies.intra -o sprint.json
+  graph-convert --to shadow --capacity 1000 Cogentco.graphml -o network.gml
+  graph-convert Cogentco.graphml -o map.svg
   graph-convert --partition blocks.tsv as.txt.gz -o as.graphml
   graph-convert --min-degree 3 as.txt.gz | shatter --reference as.txt.gz
 )";

@@ -23,6 +23,9 @@ GraphOutput::GraphOutput(Tool& tool) : tool_(tool) {
   tool.option("--to", alternatives(output_formats()),
               "Default: by the suffix of -o. Add .gz, .bz2 or .xz to compress",
               [&](const std::string& text) { parse_format(text); });
+  tool.real("--latency", "In ms, for links that have neither a latency nor places", latency_ms_, 0,
+            1e9);
+  tool.real("--capacity", "In Mbit/s, for links that have none", capacity_mbps_, 0.001, 1e9);
 }
 
 void GraphOutput::parse_format(std::string_view text) {
@@ -41,6 +44,13 @@ std::string GraphOutput::format() const {
   return chosen.empty() ? WriteOptions().format : std::string(chosen);
 }
 
+WriteOptions GraphOutput::completed(WriteOptions options) const {
+  options.format = format();
+  options.latency_ms = latency_ms_;
+  options.capacity_mbps = capacity_mbps_;
+  return options;
+}
+
 void GraphOutput::offer_ensembles(Tool& tool) {
   tool.number("-n,--count", "Write an ensemble of N samples to --out-dir", count_, 1, most_samples);
   tool.number("--first", "The index of the first sample (default 0)", first_, 0, most_samples);
@@ -53,6 +63,8 @@ void GraphOutput::check(const std::vector<std::string>& inputs) const {
   if (format_.empty() && graph_format_of(tool_.output).empty()) {
     refuse_format_suffix(tool_.output, "choose one with --to " + alternatives(output_formats()));
   }
+  if (format() == "svg" || format().starts_with("as-rel"))
+    tool_.refuse_with("--to " + format(), {"--latency", "--capacity"});
   tool_.check_files(inputs);
 }
 
@@ -63,7 +75,7 @@ std::string GraphOutput::sample_suffix() const {
 
 void GraphOutput::write(const LoadedGraph& loaded) const {
   const auto output = tool_.open_output(tool_.output, compression_);
-  const WriteOptions options = write_options_for(loaded, format());
+  const WriteOptions options = completed(write_options_for(loaded, format()));
   for (const std::string& loss : write_graph(*output, loaded.graph, options)) say_warning(loss);
   output->commit();
 }
@@ -80,7 +92,8 @@ void GraphOutput::write_samples(const WriteOptions& options,
     const std::string shared_seed = tool_.was_given("--seed") ? std::to_string(seed) : "any";
     ensemble.emplace(
         EnsembleRun{.directory = directory_,
-                    .recipe = fmt::format("{} seed={} {}", options.origin, shared_seed, recipe()),
+                    .recipe = fmt::format("{} seed={} {} {} {} {}", options.origin, shared_seed,
+                                          format(), latency_ms_, capacity_mbps_, recipe()),
                     .suffix = sample_suffix(),
                     .first = first_,
                     .count = count_,
@@ -95,10 +108,9 @@ void GraphOutput::write_samples(const WriteOptions& options,
     auto output =
         tool_.open_output(ensemble ? ensemble->sample_path(index) : tool_.output, compression_);
     const DrawnGraph drawn = draw(index, derive_seed(seed, index));
-    WriteOptions own = options;
+    WriteOptions own = completed(options);
     own.node_attributes = drawn.node_attributes;
     own.edge_attributes = drawn.edge_attributes;
-    own.format = format();
     own.origin += fmt::format(" seed={} sample={}", seed, index);
     for (const std::string& loss : write_graph(*output, drawn.graph, own)) {
       // One sample's warnings stand for the ensemble's.

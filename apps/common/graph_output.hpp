@@ -26,7 +26,7 @@ struct DrawnGraph {
 /// Where generated graphs go: one to a file or pipe, or an ensemble to a directory.
 class GraphOutput {
  public:
-  /// Adds --to to the tool.
+  /// Adds --to, --latency and --capacity to the tool.
   explicit GraphOutput(Tool& tool);
   /// Adds -n, --first and --out-dir.
   void offer_ensembles(Tool& tool);
@@ -49,12 +49,16 @@ class GraphOutput {
  private:
   void parse_format(std::string_view text);
   [[nodiscard]] std::string format() const;
+  /// With the format and the links' defaults of the command line.
+  [[nodiscard]] WriteOptions completed(WriteOptions options) const;
   [[nodiscard]] std::string sample_suffix() const;
 
   Tool& tool_;
   /// Of --to, or empty.
   std::string format_;
   std::optional<Compression> compression_;
+  double latency_ms_ = undefined;
+  double capacity_mbps_ = undefined;
   std::size_t count_ = 1;
   std::size_t first_ = 0;
   std::string directory_;

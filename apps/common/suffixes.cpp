@@ -32,7 +32,12 @@ std::string format_suffix(const std::string& path) {
 }
 
 std::string_view graph_format_of(const std::string& path) {
-  const std::string_view format = format_of_suffix(format_suffix(path));
+  std::string suffix = format_suffix(path);
+  // CAIDA names its files as in 20250901.as-rel2.txt.bz2.
+  const std::string inner =
+      format_suffix(std::filesystem::path(without_compression_suffix(path)).stem());
+  if (suffix == "txt" && inner.starts_with("as-rel")) suffix = inner;
+  const std::string_view format = format_of_suffix(suffix);
   return std::ranges::count(output_formats(), format) > 0 ? format : "";
 }
 

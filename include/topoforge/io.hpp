@@ -72,6 +72,9 @@ struct WriteOptions {
   std::span<const Attribute> edge_attributes;
   /// Whether there may be loops and repeated edges.
   bool is_multigraph = false;
+  /// For the links that have none, neither of their own nor from the places of their ends.
+  double latency_ms = undefined;
+  double capacity_mbps = undefined;
 
   /// Whether the written names are a sample's own numbers, which readers are then told.
   [[nodiscard]] bool is_numbered() const { return labels == nullptr || labels_are_numbers; }
@@ -80,8 +83,9 @@ struct WriteOptions {
 /// The options that write all that was read. They refer to `loaded`.
 WriteOptions write_options_for(const LoadedGraph& loaded, std::string_view format);
 
-/// Formats and compresses in parallel. Returns what the format could not hold, for the user to see.
-/// Throws a DataError, before it writes anything, if an attribute that it would write has a fault.
+/// Formats and compresses in parallel. Returns what the format could not hold and what had to be
+/// assumed, for the user to see. Throws, before it writes anything, if an attribute that it would
+/// write has a fault, or if the format cannot do with this graph.
 std::vector<std::string> write_graph(Output& output, const EdgeList& graph,
                                      const WriteOptions& options);
 

@@ -11,7 +11,7 @@ namespace {
 
 /// The first format that recognises a file reads it, and the first of all takes what is left. Those
 /// of bare numbers come last, since only their structure gives them away.
-constexpr std::array<Format, 19> formats{{
+constexpr std::array<Format, 24> formats{{
     {"edgelist", "edge list", {"txt", "edgelist"}, nullptr, read_edge_list, edge_list_syntax},
     {"csv", "CSV", {"csv"}, nullptr, read_edge_list, csv_syntax},
     {"pcap", "packet capture", {"pcap", "pcapng"}, is_pcap, read_pcap},
@@ -30,6 +30,11 @@ constexpr std::array<Format, 19> formats{{
     {"metis", "METIS", {"metis"}, is_metis, read_metis},
     {"dot", "DOT", {"dot", "gv"}, nullptr, nullptr, dot_syntax},
     {"orbis", "Orbis", {"orbis"}, nullptr, nullptr, orbis_syntax},
+    {"shadow", "Shadow", {"gml"}, nullptr, nullptr, shadow_syntax},
+    {"simgrid", "SimGrid", {"xml"}, nullptr, nullptr, simgrid_syntax},
+    {"mininet", "Mininet", {"py"}, nullptr, nullptr, mininet_syntax},
+    {"as-rel", "AS relationships", {"as-rel"}, nullptr, nullptr, as_rel_syntax},
+    {"as-rel2", "AS relationships", {"as-rel2"}, nullptr, nullptr, as_rel2_syntax},
     {"svg", "SVG", {"svg"}, nullptr, nullptr, svg_syntax},
 }};
 
@@ -113,7 +118,7 @@ const Format& output_format(std::string_view name) {
 }
 
 std::string_view format_of_suffix(std::string_view suffix) {
-  if (suffix.empty() || suffix == "txt") return {};
+  if (suffix.empty() || suffix == "txt" || suffix == "xml") return {};
   for (const Format& format : formats) {
     if (std::ranges::count(format.suffixes, suffix) > 0) return format.name;
   }

@@ -143,8 +143,13 @@ TableLayout detect_layout(Input& input, const ReadOptions& options) {
   const auto is_as_rel = [](const Row& row) {
     return row[2] == "-1" || row[2] == "0" || row[2] == "2";
   };
-  if (layout.delimiter == '|' && std::ranges::all_of(head.edges, is_as_rel))
+  const auto is_serial_2 = [](const Row& row) {
+    return row[3].starts_with("bgp") || row[3] == "mlp";
+  };
+  if (layout.delimiter == '|' && std::ranges::all_of(head.edges, is_as_rel)) {
     layout.headings = {"", "", "relationship"};
+    if (std::ranges::all_of(head.edges, is_serial_2)) layout.headings.emplace_back("seen_in");
+  }
   const auto& chosen = asked.columns;
   const bool has_names =
       !std::ranges::all_of(chosen, [](auto& name) { return parse_unsigned(name).has_value(); });

@@ -32,7 +32,7 @@ GraphSyntax svg_syntax(const EdgeList& graph, const WriteOptions& options) {
                                      .blocks = options.blocks,
                                      .labels = options.is_numbered() ? nullptr : &labels,
                                      .node_attributes = options.node_attributes}),
-          .lists_edges = false,
+          .sections = {{}},  // The picture holds the edges already.
           .keeps_attributes = false};
 }
 

@@ -6,30 +6,15 @@
 #include <cctype>
 
 #include "base/text.hpp"
+#include "graph/places.hpp"
 #include "io/attributes/attribute_names.hpp"
 #include "io/table/edge_list_header.hpp"
 #include "io/table/fields.hpp"
 #include "io/write/graph_syntax.hpp"
+#include "io/write/link_values.hpp"
 
 namespace topoforge {
 namespace {
-
-std::vector<NodeId> isolated_nodes(const EdgeList& graph) {
-  std::vector<char> has_edge(graph.node_count);
-  for (const Edge edge : graph.edges) has_edge[edge.source] = has_edge[edge.target] = 1;
-  std::vector<NodeId> nodes;
-  for (NodeId node = 0; node < graph.node_count; ++node) {
-    if (has_edge[node] == 0) nodes.push_back(node);
-  }
-  return nodes;
-}
-
-void note_isolated_nodes(const EdgeList& graph, std::string_view format, GraphSyntax& syntax) {
-  if (const std::size_t count = isolated_nodes(graph).size(); count > 0) {
-    syntax.losses.push_back(
-        fmt::format("{} has no place for the {} without an edge", format, counted(count, "node")));
-  }
-}
 
 std::string between_blanks(std::string_view text) {
   return label_field(text);
@@ -73,6 +58,20 @@ void note_ns3_losses(const EdgeList& graph, const WriteOptions& options, GraphSy
     syntax.losses.push_back(
         fmt::format("{} has no direction, so each arc is a link of its own", options.format));
   }
+}
+
+/// Longitude and latitude, or x and y, with none missing. Empty if there are no places.
+Attributes inet_coordinates(const EdgeList& graph, const WriteOptions& options) {
+  std::optional<Places> places = given_places(options.node_attributes);
+  if (!places) return {};
+  place_the_rest(*places, graph.edges);
+  Attributes columns = attributes_of(*places);
+  if (places->surface == Surface::plane) return columns;
+  for (Attribute& column : columns) {
+    for (double& degrees : column.numbers) degrees = std::round(degrees * 1e6) / 1e6;
+  }
+  std::swap(columns[0], columns[1]);
+  return columns;
 }
 
 }  // namespace
@@ -129,29 +128,30 @@ GraphSyntax csv_syntax(const EdgeList& graph, const WriteOptions& options) {
   return syntax;
 }
 
-/// Each node needs two coordinates and each link a weight, so it holds them only if none is
-/// missing.
+/// Each node needs two coordinates, and each link one number: its latency in ms, or else its
+/// weight.
 GraphSyntax inet_syntax(const EdgeList& graph, const WriteOptions& options) {
-  const auto column = [](std::span<const Attribute> attributes, std::string_view name) {
-    const Attribute* attribute = find_attribute(attributes, name);
-    const auto is_missing = [](double value) { return std::isnan(value); };
-    const bool is_whole = attribute != nullptr && attribute->is_understood() &&
-                          std::ranges::none_of(attribute->numbers, is_missing);
-    return ValueSyntax{is_whole ? attribute : nullptr, {between_blanks}, " "};
+  GraphSyntax syntax{.head = fmt::format("{} {}\n", graph.node_count, graph.edges.size())};
+  const auto derive = [&](Attribute column) {
+    return ValueSyntax{&syntax.derived.emplace_back(std::move(column)), {between_blanks}, " "};
   };
-  GraphSyntax syntax{
-      .head = fmt::format("{} {}\n", graph.node_count, graph.edges.size()),
-      .node_values = {column(options.node_attributes, "x"), column(options.node_attributes, "y")},
-      .edge_values = {column(options.edge_attributes, "weight")}};
-  for (auto* values : {&syntax.node_values, &syntax.edge_values}) {
-    if (std::ranges::count(*values, nullptr, &ValueSyntax::attribute) > 0) values->clear();
+  for (Attribute& column : inet_coordinates(graph, options))
+    syntax.node_values.push_back(derive(std::move(column)));
+  const Attribute* weight = find_attribute(options.edge_attributes, "weight");
+  if (auto latency = latency_column(graph, options, syntax.losses); count_missing(latency) == 0) {
+    syntax.edge_values = {derive(std::move(latency))};
+  } else if (weight != nullptr && weight->is_understood() && count_missing(*weight) == 0) {
+    syntax.edge_values = {{weight, {between_blanks}, " "}};
+  } else {
+    syntax.edge.after = " 1\n";
+    syntax.losses.emplace_back(
+        "not all links have a latency, so all get the weight 1; --latency MS fills the gaps");
   }
   syntax.add_node = [](const GraphSyntax& own, NodeId node, std::string& text) {
     own.append_name(text, node);
     append_values(text, own.node_values, node);
     text += own.node_values.empty() ? " 0 0\n" : "\n";
   };
-  if (syntax.edge_values.empty()) syntax.edge.after = " 1\n";
   note_ns3_losses(graph, options, syntax);
   return syntax;
 }

@@ -15,6 +15,7 @@
 #include "io/format_table.hpp"
 #include "io/stream/compression.hpp"
 #include "io/stream/digits.hpp"
+#include "io/write/link_values.hpp"
 
 namespace topoforge {
 namespace {
@@ -113,7 +114,8 @@ void check_attributes(const WriteOptions& options, GraphSyntax& syntax) {
   for (const auto attributes : {options.node_attributes, options.edge_attributes}) {
     for (const Attribute& attribute : attributes) {
       if (std::ranges::count(syntax.node_values, &attribute, &ValueSyntax::attribute) +
-              std::ranges::count(syntax.edge_values, &attribute, &ValueSyntax::attribute) ==
+              std::ranges::count(syntax.edge_values, &attribute, &ValueSyntax::attribute) +
+              std::ranges::count(syntax.derived, attribute.name, &Attribute::name) ==
           0) {
         lost.push_back(excerpt(attribute.name));
       } else if (!attribute.fault.empty()) {
@@ -151,20 +153,21 @@ void write_pieces(Output& output, std::size_t count, const GraphSyntax& syntax,
        .finish = [&](std::size_t slot) { output.write_compressed(pieces[slot].text); }});
 }
 
-}  // namespace
-
-WriteOptions write_options_for(const LoadedGraph& loaded, std::string_view format) {
-  return {.format = std::string(format),
-          .labels = &loaded.labels,
-          .labels_are_numbers = loaded.is_numbered,
-          .blocks = loaded.blocks,
-          .are_blocks_wanted = !loaded.blocks.empty(),
-          .node_attributes = loaded.node_attributes,
-          .edge_attributes = loaded.edge_attributes};
+/// The edge attributes, with a latency or capacity on every link if the options have a default.
+Attributes with_defaults(const EdgeList& graph, const WriteOptions& options,
+                         std::vector<std::string>& losses) {
+  Attributes columns(options.edge_attributes.begin(), options.edge_attributes.end());
+  const auto put = [&](Attribute column) {
+    const auto former = std::ranges::find(columns, column.name, &Attribute::name);
+    (former == columns.end() ? columns.emplace_back() : *former) = std::move(column);
+  };
+  if (!std::isnan(options.latency_ms)) put(latency_column(graph, options, losses));
+  if (!std::isnan(options.capacity_mbps)) put(capacity_column(graph, options));
+  return columns;
 }
 
-std::vector<std::string> write_graph(Output& output, const EdgeList& graph,
-                                     const WriteOptions& options) {
+std::vector<std::string> write_in_format(Output& output, const EdgeList& graph,
+                                         const WriteOptions& options) {
   GraphSyntax syntax = output_format(options.format).syntax(graph, options);
   if (syntax.keeps_attributes) check_attributes(options, syntax);
   const auto write_items = [&](std::size_t count, const auto& append_item) {
@@ -182,18 +185,46 @@ std::vector<std::string> write_graph(Output& output, const EdgeList& graph,
   write_items(syntax.add_node ? graph.node_count : 0,
               [&](std::string& text, NodeId node) { syntax.add_node(syntax, node, text); });
   if (!syntax.middle.empty()) output.write(syntax.middle);
-  const std::size_t listed_edges = syntax.lists_edges ? graph.edges.size() : 0;
-  if (syntax.edge_values.empty()) {
-    write_pieces(output, listed_edges, syntax,
+  if (!syntax.sections.empty()) {
+    for (const GraphSyntax::Section& section : syntax.sections) {
+      write_items(section.items,
+                  [&](std::string& text, Count item) { section.add_item(syntax, item, text); });
+    }
+  } else if (syntax.edge_values.empty()) {
+    write_pieces(output, graph.edges.size(), syntax,
                  [&](Buffer<char>& text, std::size_t begin, std::size_t end) {
                    put_edges(text, std::span(graph.edges).subspan(begin, end - begin), syntax);
                  });
   } else {
-    write_items(listed_edges,
+    write_items(graph.edges.size(),
                 [&](std::string& text, Count edge) { append_edge(text, graph, edge, syntax); });
   }
   if (!syntax.tail.empty()) output.write(syntax.tail);
   return syntax.losses;
+}
+
+}  // namespace
+
+WriteOptions write_options_for(const LoadedGraph& loaded, std::string_view format) {
+  return {.format = std::string(format),
+          .labels = &loaded.labels,
+          .labels_are_numbers = loaded.is_numbered,
+          .blocks = loaded.blocks,
+          .are_blocks_wanted = !loaded.blocks.empty(),
+          .node_attributes = loaded.node_attributes,
+          .edge_attributes = loaded.edge_attributes};
+}
+
+std::vector<std::string> write_graph(Output& output, const EdgeList& graph,
+                                     const WriteOptions& options) {
+  if (std::isnan(options.latency_ms) && std::isnan(options.capacity_mbps))
+    return write_in_format(output, graph, options);
+  std::vector<std::string> losses;
+  const Attributes columns = with_defaults(graph, options, losses);
+  WriteOptions filled = options;
+  filled.edge_attributes = columns;
+  std::ranges::move(write_in_format(output, graph, filled), std::back_inserter(losses));
+  return losses;
 }
 
 }  // namespace topoforge
