@@ -1,6 +1,7 @@
 // A fine grid records where no further centre may lie. A disc that finds its cell taken walks
-// outwards along a sunflower spiral. It starts beyond the steps of the discs that wanted the same
-// cell, and its strides grow, so that even a heap of all nodes takes near-linear time.
+// outwards along a sunflower spiral. The start of that walk follows, at a lag, the discs that
+// wanted the same cell, and its strides grow, so that even a heap of all nodes takes near-linear
+// time.
 
 #include "draw/discs.hpp"
 
@@ -63,18 +64,22 @@ void separate_discs(std::span<Position> centres, std::span<const double> radii,
   if (order.empty()) return;
   const double least_radius = radii[order.back()];
   Occupancy occupancy(frame, least_radius / 2);
-  std::vector<Count> earlier(occupancy.cells());
+  std::vector<Count> first_steps(occupancy.cells());
   const double farthest = std::abs(frame.high - frame.low);
   for (const NodeId disc : order) {
     const Position wanted = centres[disc];
-    double step = 4.0 * earlier[occupancy.cell_of(wanted)]++;
-    for (int tries = 0; !occupancy.has_room(centres[disc], radii[disc]); ++tries) {
+    Count& first_step = first_steps[occupancy.cell_of(wanted)];
+    Count step = first_step;
+    for (Count tries = 0; !occupancy.has_room(centres[disc], radii[disc]); ++tries) {
       step += 1 + (tries * tries >> 10);
       const double distance = least_radius / 2 * std::sqrt(step);
-      centres[disc] =
-          distance > farthest ? wanted : wanted + std::polar(distance, golden_angle * step);
-      if (distance > farthest) break;
+      if (distance > farthest) {  // The picture is full.
+        centres[disc] = wanted;
+        break;
+      }
+      centres[disc] = wanted + std::polar(distance, golden_angle * step);
     }
+    first_step += (step - first_step + 15) / 16;
     occupancy.add(centres[disc], radii[disc]);
   }
 }

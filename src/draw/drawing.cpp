@@ -150,7 +150,7 @@ class Drawing {
     const double spacing = *std::lower_bound(spacings.begin(), spacings.end() - 1, wanted);
     const auto add_line = [&](Position from, Position to, double degrees, const char* sides) {
       if (!Box{{}, size_}.holds(from)) return;
-      append_point(text_ += "<path stroke=\"#e6eaee\" d=\"", 'M', from);
+      append_point(text_ += R"(<path stroke="#e6eaee" d=")", 'M', from);
       append_point(text_, 'L', to);
       add("\"/><text x=\"{}\" y=\"{}\">{:.4g}°{}</text>\n", tenths(from.real() + 3),
           tenths(from.imag() - 3), std::abs(degrees), degrees == 0 ? ' ' : sides[degrees < 0]);

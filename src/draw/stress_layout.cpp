@@ -22,14 +22,14 @@ constexpr double shortest_link = 2;
 /// One connected component, with nodes numbered from 0.
 class StressLayout {
  public:
-  StressLayout(NodeId nodes, std::span<const Edge> links)
+  StressLayout(NodeId nodes, std::span<const Edge> links, std::size_t most_pivots)
       : graph_(nodes, links, false), links_(links.begin(), links.end()), reach_(nodes) {
     for (NodeId node = 0; node < nodes; ++node) {
       const auto length =
           static_cast<Count>(std::lround(2 * std::sqrt(graph_.out().size_of(node))));
       reach_[node] = std::min(length, longest_link);
     }
-    choose_pivots();
+    choose_pivots(most_pivots);
   }
 
   std::vector<Position> descend() {
@@ -88,12 +88,12 @@ class StressLayout {
     return distances;
   }
 
-  void choose_pivots() {
+  void choose_pivots(std::size_t most) {
     const std::size_t nodes = reach_.size();
     std::vector<NodeId> order(nodes);
     std::iota(order.begin(), order.end(), 0);
     random_.shuffle(order);
-    pivots_.resize(std::min(nodes, std::clamp<std::size_t>(600'000 / nodes, 60, 400)));
+    pivots_.resize(std::min(nodes, most));
     parallel_for(pivots_.size(), [&](std::size_t index) {
       pivots_[index] = {order[index], distances_from(order[index])};
     });
@@ -201,10 +201,11 @@ std::vector<Position> stress_layout(const EdgeList& graph, double aspect) {
 
   std::vector<Position> positions(simple.node_count);
   std::vector<Box> boxes(components.count());
+  const auto most_pivots = std::clamp<std::size_t>(600'000 / (simple.node_count + 1), 60, 400);
   parallel_for(components.count(), [&](std::size_t component) {
     std::vector<Position> own(1);
     if (links.size_of(component) > 0)
-      own = StressLayout(members.size_of(component), links[component]).descend();
+      own = StressLayout(members.size_of(component), links[component], most_pivots).descend();
     turn_level(own);
     boxes[component] = Box::around(own).widened(shortest_link / 2);
     for (const NodeId node : members[component]) positions[node] = own[rank[node]];
