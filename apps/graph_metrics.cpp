@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "common/batch.hpp"
 #include "common/compare.hpp"
 #include "report/results.hpp"
@@ -10,7 +12,8 @@ using namespace topoforge::app;
 
 constexpr const char* examples = R"(  graph-metrics as.txt.gz
   graph-metrics --metrics clustering,mean_path_length --format csv samples/
-  graph-metrics --metrics behaviour backbone.graphml
+  graph-metrics --metrics behaviour,latency,capacity backbone.graphml
+  graph-metrics --metrics policy 20250901.as-rel2.txt.bz2
   graph-metrics --reference as.txt.gz --report report.html faithful-samples/ 2k-samples/
   sbm-fit as.txt.gz | sbm-generate | graph-metrics --reference as.txt.gz
 )";
@@ -38,6 +41,30 @@ bool needs_distances(const MetricOptions& options) {
       .distances.has_value();
 }
 
+std::set<FigureGroup> attribute_groups_of(const MetricOptions& options) {
+  std::set<FigureGroup> groups;
+  for (const std::string_view name : options.wanted) {
+    if (is_of_attributes(figure_named(name).group)) groups.insert(figure_named(name).group);
+  }
+  return groups;
+}
+
+void warn_of_lacking(const std::string& path, const LoadedGraph& loaded,
+                     const std::set<FigureGroup>& groups) {
+  constexpr Names<FigureGroup, 4> needs{{{"latency_ms", FigureGroup::latency},
+                                         {"capacity_mbps", FigureGroup::capacity},
+                                         {"relationship", FigureGroup::policy},
+                                         {"bytes", FigureGroup::traffic}}};
+  for (const FigureGroup group : groups) {
+    if (has_attributes_for(group, loaded)) continue;
+    say_warning(fmt::format(
+        "{0}: has no {1}{2}, so its {3} figures are null; --attribute {1}=COLUMN names one",
+        input_name(path), name_of(needs, group),
+        group == FigureGroup::latency ? " or coordinates" : "",
+        name_of(figure_group_names, group)));
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -45,7 +72,8 @@ int main(int argc, char** argv) {
             examples);
   MetricOptions options;
   tool.option("--metrics", "A,B",
-              "Only these figures, or: size (the counts), behaviour, unsteered, all",
+              "Only these figures, or: size (the counts), behaviour, unsteered, latency, capacity, "
+              "policy, traffic, all",
               [&](const std::string& list) { options.wanted = parse_metrics(list); });
   tool.choice("--distances", "Default: auto, which is exact while that is quick, else sampled",
               options.distances.method, distance_method_names);
@@ -58,7 +86,7 @@ int main(int argc, char** argv) {
   tool.output_file("--report", {"html", "htm"}, "Draw the comparison as one self-contained page",
                    report);
   tool.excludes("--reference", {"--metrics"});
-  Batch batch(tool);
+  Batch batch(tool, AttributeUse::all);
 
   return tool.run(argc, argv, [&] {
     if (options.distances.method == DistanceMethod::exact) {
@@ -70,12 +98,21 @@ int main(int argc, char** argv) {
     options.distances.seed = tool.analysis_seed();
     if (!reference.empty()) return compare_ensembles(batch, reference, report, options.distances);
     if (!report.empty()) throw UsageError("--report draws a comparison, and so needs --reference");
-    return batch.run(
-        batch.items(), "measuring",
-        [&](const std::string& path, EdgeList graph, const Progress& progress) {
-          MetricOptions own = options;
-          own.distances.progress = progress;
-          return Analysis{.result = metrics_record(path, measure_graph(std::move(graph), own))};
-        });
+    const std::set<FigureGroup> groups = attribute_groups_of(options);
+    if (groups.empty()) batch.read_options.all_attributes = false;
+    // Whoever asks for all figures wants those that the graph has.
+    const bool wants_all = options.wanted.size() == figure_table().size();
+    return batch.run(batch.items(), "measuring",
+                     [&](const std::string& path, LoadedGraph loaded, const Progress& progress) {
+                       if (wants_all) {
+                         drop_faulty_attributes(loaded);
+                       } else {
+                         warn_of_lacking(path, loaded, groups);
+                       }
+                       MetricOptions own = options;
+                       own.distances.progress = progress;
+                       return Analysis{.result = metrics_record(
+                                           path, measure_attributed_graph(std::move(loaded), own))};
+                     });
   });
 }

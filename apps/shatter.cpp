@@ -77,23 +77,22 @@ int main(int argc, char** argv) {
     }
 
     std::vector<TitledShattering> drawn;
-    const int status =
-        batch.run(items, "shattering",
-                  [&](const std::string& path, const EdgeList& graph, const Progress& progress) {
-                    ShatterOptions own = options;
-                    own.progress = progress;
-                    const ShatterResult result = shatter(graph, own);
-                    std::optional<ShatterComparison> comparison;
-                    if (reference)
-                      comparison = compare_shattering(result, reference->result, options.seed);
-                    Analysis analysis{.result = shatter_record(path, result, comparison)};
-                    if (!batch.details_path.empty()) analysis.details = curve_records(path, result);
-                    if (plot || report)
-                      analysis.on_written = [&drawn, path, result] {
-                        drawn.push_back({file_title(path), result});
-                      };
-                    return analysis;
-                  });
+    const int status = batch.run(
+        items, "shattering",
+        [&](const std::string& path, const LoadedGraph& loaded, const Progress& progress) {
+          ShatterOptions own = options;
+          own.progress = progress;
+          const ShatterResult result = shatter(loaded.graph, own);
+          std::optional<ShatterComparison> comparison;
+          if (reference) comparison = compare_shattering(result, reference->result, options.seed);
+          Analysis analysis{.result = shatter_record(path, result, comparison)};
+          if (!batch.details_path.empty()) analysis.details = curve_records(path, result);
+          if (plot || report)
+            analysis.on_written = [&drawn, path, result] {
+              drawn.push_back({file_title(path), result});
+            };
+          return analysis;
+        });
     if (!drawn.empty()) draw(std::move(drawn), reference, plot.get(), report.get());
     return status;
   });

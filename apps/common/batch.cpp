@@ -31,11 +31,11 @@ std::vector<std::string> files_of(const std::string& path) {
 
 }  // namespace
 
-Batch::Batch(Tool& tool) : tool_(tool) {
+Batch::Batch(Tool& tool, AttributeUse use) : tool_(tool) {
   tool.positional("GRAPH", "Files, directories of files, or - for standard input", inputs_);
   tool.choice("--format", "Default: by the suffix of -o, else a table on a terminal, else JSON",
               format_, result_format_names);
-  tool.reads_graphs(read_options);
+  tool.reads_graphs(read_options, use);
 }
 
 std::vector<BatchItem> Batch::items() const {
@@ -89,11 +89,13 @@ int Batch::for_each_graph(const std::vector<BatchItem>& items, const std::string
     const std::string name = input_name(items[index].path);
     std::string failure;  // The reader's own errors name the file already.
     try {
-      LoadedGraph graph = load_graph(items[index].path, read_options, items.size() > 1);
+      const auto load = has_reference || items.size() > 1 ? load_graph_among_others : load_graph;
+      LoadedGraph graph = load(items[index].path, read_options, items.size() > 1);
       failure = name + ": ";
       return work(index, std::move(graph), items.size() > 1 ? silent : progress);
     } catch (const DataError& error) {
-      failure += error.what();
+      // An attribute's fault names the file too.
+      failure = (std::string_view(error.what()).starts_with(failure) ? "" : failure) + error.what();
     } catch (const std::bad_alloc&) {
       failure = name + ": out of memory";
     }
@@ -128,7 +130,7 @@ int Batch::run(const std::vector<BatchItem>& inputs, const std::string& activity
   };
   const int status = for_each_graph(
       inputs, activity, [&](std::size_t index, LoadedGraph loaded, const Progress& progress) {
-        Analysis analysis = analyse(inputs[index].path, std::move(loaded.graph), progress);
+        Analysis analysis = analyse(inputs[index].path, std::move(loaded), progress);
         std::string text = format_record(analysis.result, format, false);
         return
             [&, analysis = std::move(analysis), text = std::move(text)] { write(analysis, text); };

@@ -29,15 +29,15 @@ struct Analysis {
 class Batch {
  public:
   /// Adds the inputs, --format and the options for reading graphs to the tool.
-  explicit Batch(Tool& tool);
+  explicit Batch(Tool& tool, AttributeUse use = AttributeUse::none);
 
   /// The inputs, with each directory's files in its place. It calls the tool's check_files().
   [[nodiscard]] std::vector<BatchItem> items() const;
   /// The same, but a directory that --out-dir has filled stands only for its samples.
   [[nodiscard]] std::vector<BatchItem> ensemble_items() const;
 
-  using Analyse =
-      std::function<Analysis(const std::string& path, EdgeList graph, const Progress& progress)>;
+  using Analyse = std::function<Analysis(const std::string& path, LoadedGraph loaded,
+                                         const Progress& progress)>;
   /// Writes a result for each graph, and returns the exit status.
   [[nodiscard]] int run(const std::vector<BatchItem>& inputs, const std::string& activity,
                         const Analyse& analyse) const;
@@ -53,6 +53,8 @@ class Batch {
   [[nodiscard]] ResultFormat format_for(const Output& output) const;
 
   ReadOptions read_options;
+  /// Whether the inputs are set against another graph, with which they share the options.
+  bool has_reference = false;
   /// Empty if no details are wanted.
   std::string details_path;
 

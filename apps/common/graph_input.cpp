@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "common/tool.hpp"
 #include "io/table/fields.hpp"
@@ -62,6 +63,39 @@ std::string summary_of(const LoadedGraph& loaded) {
   return summary;
 }
 
+void tell_of(const std::string& path, const LoadedGraph& loaded, bool is_one_of_many) {
+  (is_one_of_many && loaded.notes.empty() ? say_detail
+                                          : say)(input_name(path) + ": " + summary_of(loaded));
+}
+
+/// Opens an input any number of times. What cannot be read twice, such as a pipe, is held in
+/// memory.
+std::function<Input()> opener_of(const std::string& path) {
+  std::error_code error;
+  if (path != "-" && std::filesystem::is_regular_file(path, error))
+    return [path] { return Input::open(path); };
+  Input input = Input::open(path);
+  std::string bytes;
+  std::string chunk(1 << 16, ' ');
+  while (const std::size_t size = input.read(chunk)) bytes.append(chunk, 0, size);
+  return [name = input.name(), bytes = std::move(bytes)] { return Input::from_bytes(name, bytes); };
+}
+
+/// The graph with one more choice, which is then added to the options, if the file allows it.
+std::optional<LoadedGraph> try_choice(Input input, ReadOptions& options,
+                                      const AttributeChoice& choice) {
+  options.attributes.push_back(choice);
+  try {
+    LoadedGraph loaded = read_graph(input, options);
+    // A sample names all of its columns, so a number was meant for another file.
+    if (!loaded.is_numbered || !parse_unsigned(choice.source)) return loaded;
+  } catch (const DataError&) {
+    // If the choice is not to blame, reading without it fails too.
+  }
+  options.attributes.pop_back();
+  return std::nullopt;
+}
+
 }  // namespace
 
 void Tool::reads_graphs(ReadOptions& options, AttributeUse use) {
@@ -95,9 +129,38 @@ void Tool::reads_graphs(ReadOptions& options, AttributeUse use) {
 LoadedGraph load_graph(const std::string& path, const ReadOptions& options, bool is_one_of_many) {
   Input input = Input::open(path);
   LoadedGraph loaded = read_graph(input, options);
-  (is_one_of_many && loaded.notes.empty() ? say_detail
-                                          : say)(input.name() + ": " + summary_of(loaded));
+  tell_of(path, loaded, is_one_of_many);
   return loaded;
+}
+
+LoadedGraph load_graph_among_others(const std::string& path, const ReadOptions& options,
+                                    bool is_one_of_many) {
+  if (options.attributes.empty()) return load_graph(path, options, is_one_of_many);
+  const std::function<Input()> open = opener_of(path);
+  ReadOptions own = options;
+  own.attributes.clear();
+  std::optional<LoadedGraph> loaded;
+  std::vector<std::string> notes;
+  for (const auto& [name, source] : options.attributes) {
+    std::array<AttributeChoice, 2> choices{{{name, source}, {name, name}}};
+    if (parse_unsigned(source)) std::swap(choices[0], choices[1]);
+    std::optional<LoadedGraph> found = try_choice(open(), own, choices[0]);
+    if (!found) found = try_choice(open(), own, choices[1]);
+    if (!found) {
+      notes.push_back(fmt::format("has no {} to take {} from", excerpt(source), excerpt(name)));
+      continue;
+    }
+    if (own.attributes.back().source != source && !found->is_numbered)
+      notes.push_back(fmt::format("keeps its own {}", excerpt(name)));
+    loaded = std::move(found);
+  }
+  if (!loaded) {
+    Input input = open();
+    loaded = read_graph(input, own);
+  }
+  loaded->notes.insert(loaded->notes.end(), notes.begin(), notes.end());
+  tell_of(path, *loaded, is_one_of_many);
+  return std::move(*loaded);
 }
 
 std::vector<BlockId> load_blocks(const std::string& path, const Labels& labels) {

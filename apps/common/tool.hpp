@@ -75,6 +75,11 @@ class Tool : public CommandLine {
 LoadedGraph load_graph(const std::string& path, const ReadOptions& options,
                        bool is_one_of_many = false);
 
+/// The same for one of several files of different makes. `--attribute` passes over a file that
+/// lacks its source, and a column number does not apply where a file names that attribute itself.
+LoadedGraph load_graph_among_others(const std::string& path, const ReadOptions& options,
+                                    bool is_one_of_many);
+
 /// Reads a file of node, block rows, and tells the user of rows that are passed over.
 std::vector<BlockId> load_blocks(const std::string& path, const Labels& labels);
 

@@ -13,7 +13,7 @@ namespace topoforge {
 
 /// One sample's figures, with what only a look at both graphs can tell.
 struct SampleFigures {
-  /// Those that have a group, by name.
+  /// Those that are compared, and the distances of spreads, by name.
   std::map<std::string_view, Estimate> figures;
   /// The Kolmogorov-Smirnov distance between the largest components' degree distributions.
   double degree_distance = undefined;
@@ -23,11 +23,13 @@ struct SampleFigures {
   Distributions distributions;
 };
 
+struct ComparedFigure;
+
 /// An original that samples are compared with. Threads may share it.
 class Reference {
  public:
   /// The graph must be simple. Throws a DataError if it has no edges. All figures that have a group
-  /// are measured, whichever the options ask for.
+  /// are measured, whichever the options ask for; those of attributes if the original has these.
   Reference(LoadedGraph original, MetricOptions options);
   Reference(const Reference&) = delete;
   Reference& operator=(const Reference&) = delete;
@@ -35,6 +37,9 @@ class Reference {
 
   [[nodiscard]] Estimate figure(std::string_view name) const { return own_.figures.at(name); }
   [[nodiscard]] const Distributions& distributions() const { return own_.distributions; }
+  [[nodiscard]] const LoadedGraph& original() const { return original_; }
+  /// Group by group, and without samples.
+  [[nodiscard]] std::vector<ComparedFigure> figures_to_compare() const;
   [[nodiscard]] bool directed() const { return original_.graph.directed; }
 
   /// Throws a DataError unless the sample is directed as the original is.
@@ -45,7 +50,8 @@ class Reference {
 
   LoadedGraph original_;
   MetricOptions options_;
-  std::vector<double> degree_shares_;
+  Histogram degrees_;
+  std::map<std::string_view, Histogram> spreads_;
   SampleFigures own_;
   std::unordered_map<std::string_view, NodeId> node_of_label_;
 };
@@ -54,6 +60,8 @@ class Reference {
 struct ComparedFigure {
   const Figure* figure;
   Estimate original;
+  /// A miss up to this is no outlier. A distance between two spreads is above 0 by chance alone.
+  double chance = 0;
   Moments samples;
   std::size_t samples_below = 0;
   std::size_t samples_above = 0;
@@ -95,7 +103,7 @@ struct Ensemble {
   [[nodiscard]] MeanError behaviour_error() const;
 
   std::string name;
-  /// In the order of figure_table().
+
   std::vector<ComparedFigure> figures;
   Moments degree_distance;
   Moments overlap;

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "topoforge/graph.hpp"
+#include "topoforge/attributes.hpp"
 
 namespace topoforge {
 
@@ -96,6 +96,14 @@ struct FailureCurve {
   }
 };
 
+struct CountedValue {
+  double value;
+  double count;
+};
+
+/// Distinct values in rising order, with the number of items that have each.
+using Histogram = std::vector<CountedValue>;
+
 /// The curves behind the metrics. All members are sums, so that graphs can be pooled.
 struct Distributions {
   struct DegreeClass {
@@ -114,6 +122,8 @@ struct Distributions {
   FailureCurve attack;
   /// The links by their betweenness, rounded down to one of eight steps for each doubling.
   std::map<double, double> link_loads;
+  /// The items of each Spread by their values, which are rounded down if there are many.
+  std::map<std::string_view, std::map<double, double>> spreads;
 
   void add(const Distributions& other);
 };
@@ -130,23 +140,39 @@ enum class FigureGroup {
   metrics,    ///< The figures of Table I in Kalmbach et al.
   unsteered,  ///< No sampler aims at these, so they test what it achieves besides.
   behaviour,  ///< How the network fails and routes.
+  latency,    ///< This and the rest are of attributes.
+  capacity,
+  policy,
+  traffic,
 };
 
-inline constexpr Names<FigureGroup, 3> figure_group_names{{{"metrics", FigureGroup::metrics},
+inline constexpr Names<FigureGroup, 7> figure_group_names{{{"metrics", FigureGroup::metrics},
                                                            {"unsteered", FigureGroup::unsteered},
-                                                           {"behaviour", FigureGroup::behaviour}}};
+                                                           {"behaviour", FigureGroup::behaviour},
+                                                           {"latency", FigureGroup::latency},
+                                                           {"capacity", FigureGroup::capacity},
+                                                           {"policy", FigureGroup::policy},
+                                                           {"traffic", FigureGroup::traffic}}};
+
+constexpr bool is_of_attributes(FigureGroup group) {
+  return group >= FigureGroup::latency;
+}
+
+/// Whether the graph has the attributes, if any, that a group's figures rest on.
+bool has_attributes_for(FigureGroup group, const LoadedGraph& loaded);
 
 class Measurer;
 
 /// A number that describes a graph's largest component: one row of the table of figures.
 struct Figure {
   enum Trait : unsigned {
-    standard = 1,   ///< Measured unless others are asked for.
-    whole = 2,      ///< A whole number.
-    estimated = 4,  ///< May come from a random sample, and so is reported with a standard error.
-    scored = 8,     ///< Its error is part of a comparison's score.
-    steered = 16,   ///< The faithful sampler aims at it.
-    stored = 32,    ///< A model's targets hold its value, under its name.
+    standard = 1,     ///< Measured unless others are asked for.
+    whole = 2,        ///< A whole number.
+    estimated = 4,    ///< May come from a random sample, and so is reported with a standard error.
+    scored = 8,       ///< Its error is part of a comparison's score.
+    steered = 16,     ///< The faithful sampler aims at it.
+    stored = 32,      ///< A model's targets hold its value, under its name.
+    uncompared = 64,  ///< It tells how complete a file is, and so samples are not held to it.
   };
 
   std::string_view name;
@@ -162,12 +188,27 @@ struct Figure {
 
 inline constexpr double assortativity_floor = 0.1;
 inline constexpr double clustering_floor = 0.05;
+inline constexpr double count_floor = 10;
 
 /// All figures, in the order in which results list them. docs/metrics.md defines them.
 std::span<const Figure> figure_table();
 
 /// Throws a UsageError if there is no such figure.
 const Figure& figure_named(std::string_view name);
+
+/// How a quantity, such as a link's latency, is spread over a graph's largest component.
+struct Spread {
+  std::string_view name;
+  /// It is measured along with the figure of this name.
+  std::string_view figure;
+  Histogram (*measure)(Measurer& component);
+  /// Null, or how far a sample's spread is from the original's. A comparison lists that as
+  /// `distance`, whose original value is 0.
+  double (*compare)(const Histogram&, const Histogram&) = nullptr;
+  Figure distance = {};
+};
+
+std::span<const Spread> spread_table();
 
 struct MetricOptions {
   /// Names of figures. Empty means the standard ones.
@@ -185,6 +226,8 @@ struct GraphMetrics {
   std::size_t components = 0;
   /// The wanted figures of the largest component, by name.
   std::map<std::string_view, Estimate> figures;
+  /// Those of the wanted figures, by name.
+  std::map<std::string_view, Histogram> spreads;
   /// There if a wanted figure needed it.
   std::optional<Distances> distances;
   /// Empty unless they were wanted.
@@ -195,5 +238,8 @@ struct GraphMetrics {
 
 /// Measures a simple graph, doing only the work that the wanted figures need.
 GraphMetrics measure_graph(EdgeList simple, const MetricOptions& options);
+
+/// The same with attributes. Throws a DataError if one that a wanted figure needs has a fault.
+GraphMetrics measure_attributed_graph(LoadedGraph simple, const MetricOptions& options);
 
 }  // namespace topoforge

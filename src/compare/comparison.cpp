@@ -6,38 +6,31 @@
 #include <algorithm>
 
 #include "graph/components.hpp"
+#include "measure/histogram.hpp"
 #include "topoforge/compare.hpp"
 #include "topoforge/error.hpp"
 
 namespace topoforge {
 namespace {
 
-/// The figures, and in `degree_shares` the share of the nodes that have each degree.
-SampleFigures measure_figures(EdgeList graph, const MetricOptions& options,
-                              std::vector<double>& degree_shares) {
-  keep_largest_component(graph, find_components(graph.node_count, graph.edges));
+/// Of the largest component.
+Histogram degrees_of(const EdgeList& graph) {
   const Degrees degrees = count_degrees(graph);
-  for (NodeId node = 0; node < graph.node_count; ++node) {
-    const std::size_t degree = degrees.out[node] + (graph.directed ? degrees.in[node] : 0);
-    degree_shares.resize(std::max(degree_shares.size(), degree + 1));
-    degree_shares[degree] += 1.0 / graph.node_count;
-  }
-  GraphMetrics metrics = measure_graph(std::move(graph), options);
+  std::vector<double> values;
+  for (const NodeId node : find_components(graph.node_count, graph.edges).nodes_of_largest())
+    values.push_back(degrees.out[node] + (graph.directed ? degrees.in[node] : 0));
+  return histogram_of(values);
+}
+
+SampleFigures figures_of(GraphMetrics& metrics) {
   return {.figures = std::move(metrics.figures),
           .has_exact_distances = metrics.distances.value().method == DistanceMethod::exact,
           .distributions = std::move(metrics.distributions)};
 }
 
-/// The largest gap between the two cumulative distributions.
-double kolmogorov_smirnov_distance(std::vector<double> first, std::span<const double> second) {
-  first.resize(std::max(first.size(), second.size()));
-  double gap = 0;
-  double largest = 0;
-  for (std::size_t index = 0; index < first.size(); ++index) {
-    gap += first[index] - (index < second.size() ? second[index] : 0);
-    largest = std::max(largest, std::abs(gap));
-  }
-  return largest;
+/// The Kolmogorov-Smirnov distance that two draws of this size exceed one time in twenty.
+double distance_by_chance(const Histogram& spread) {
+  return 1.358 * std::sqrt(2 / count_of(spread));
 }
 
 /// The means over the figures that `counts(figure)` picks, with no error above `cap`.
@@ -60,13 +53,33 @@ MeanError mean_error_of(std::span<const ComparedFigure> figures, const Counts& c
 Reference::Reference(LoadedGraph original, MetricOptions options)
     : original_(std::move(original)), options_(std::move(options)) {
   if (original_.graph.edges.empty()) throw DataError("the reference has no edges");
+  options_.wanted.clear();
   for (const Figure& figure : figure_table()) {
-    if (figure.group != FigureGroup::none) options_.wanted.insert(figure.name);
+    if (figure.group != FigureGroup::none && !figure.is(Figure::uncompared) &&
+        has_attributes_for(figure.group, original_))
+      options_.wanted.insert(figure.name);
   }
-  own_ = measure_figures(original_.graph, options_, degree_shares_);
+  GraphMetrics metrics = measure_attributed_graph(original_, options_);
+  own_ = figures_of(metrics);
+  spreads_ = std::move(metrics.spreads);
+  degrees_ = degrees_of(original_.graph);
   node_of_label_.reserve(original_.labels.size());
   for (NodeId node = 0; node < original_.labels.size(); ++node)
     node_of_label_.emplace(original_.labels[node], node);
+}
+
+std::vector<ComparedFigure> Reference::figures_to_compare() const {
+  std::vector<ComparedFigure> figures;
+  for (const Figure& row : figure_table()) {
+    if (options_.wanted.contains(row.name)) figures.push_back({&row, figure(row.name)});
+  }
+  for (const Spread& spread : spread_table()) {
+    const auto own = spreads_.find(spread.name);
+    if (spread.compare != nullptr && own != spreads_.end() && !own->second.empty())
+      figures.push_back({&spread.distance, {0}, distance_by_chance(own->second)});
+  }
+  std::ranges::stable_sort(figures, {}, [](const ComparedFigure& of) { return of.figure->group; });
+  return figures;
 }
 
 SampleFigures Reference::compare(const LoadedGraph& sample) const {
@@ -74,9 +87,14 @@ SampleFigures Reference::compare(const LoadedGraph& sample) const {
     throw DataError(std::string("this graph is ") + (directed() ? "undirected" : "directed") +
                     " and the reference is not; give --directed or --undirected");
   }
-  std::vector<double> degree_shares;
-  SampleFigures result = measure_figures(sample.graph, options_, degree_shares);
-  result.degree_distance = kolmogorov_smirnov_distance(std::move(degree_shares), degree_shares_);
+  GraphMetrics metrics = measure_attributed_graph(sample, options_);
+  SampleFigures result = figures_of(metrics);
+  for (const Spread& spread : spread_table()) {
+    if (spread.compare == nullptr || !spreads_.contains(spread.name)) continue;
+    result.figures[spread.distance.name] = {
+        spread.compare(metrics.spreads.at(spread.name), spreads_.at(spread.name))};
+  }
+  result.degree_distance = kolmogorov_smirnov_distance(degrees_of(sample.graph), degrees_);
   result.overlap = overlap_of(sample);
   result.has_exact_distances = result.has_exact_distances && own_.has_exact_distances;
   return result;
@@ -126,17 +144,13 @@ bool ComparedFigure::is_outlier() const {
   const bool is_outside_spread =
       20 * std::max(samples_below, samples_above) >= 19 * samples.count();
   const double error_of_mean = samples.count() > 1 ? samples.standard_error() : 0;
-  return is_outside_spread &&
+  return is_outside_spread && miss > chance &&
          miss > standard_errors * std::hypot(error_of_mean, standard_error()) &&
          miss > rounding * std::max(std::abs(original.value), figure->floor);
 }
 
-Ensemble::Ensemble(std::string its_name, const Reference& reference) : name(std::move(its_name)) {
-  for (const Figure& figure : figure_table()) {
-    if (figure.group != FigureGroup::none)
-      figures.push_back({&figure, reference.figure(figure.name)});
-  }
-}
+Ensemble::Ensemble(std::string its_name, const Reference& reference)
+    : name(std::move(its_name)), figures(reference.figures_to_compare()) {}
 
 void Ensemble::add(const SampleFigures& sample) {
   for (ComparedFigure& compared : figures) compared.add(sample.figures.at(compared.figure->name));

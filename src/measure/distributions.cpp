@@ -18,6 +18,9 @@ void Distributions::add(const Distributions& other) {
   link_failure.add(other.link_failure);
   attack.add(other.attack);
   for (const auto& [load, links] : other.link_loads) link_loads[load] += links;
+  for (const auto& [name, items_of_value] : other.spreads) {
+    for (const auto& [value, items] : items_of_value) spreads[name][value] += items;
+  }
 }
 
 Distributions distributions_of(const Graph& graph, const Graph& undirected,

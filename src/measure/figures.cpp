@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/text.hpp"
+#include "measure/attribute_figures.hpp"
 #include "measure/centrality/betweenness.hpp"
 #include "measure/centrality/eigenvalue.hpp"
 #include "measure/distance/distances.hpp"
@@ -105,13 +106,11 @@ Estimate of_distance_counts(Measurer& m) {
   return exactly((m.once(distances).counts.*Function)());
 }
 
-constexpr double count_floor = 10;
-
 using enum Figure::Trait;
 using enum FigureGroup;
 
 // clang-format off
-constexpr auto table = std::to_array<Figure>({
+constexpr auto structural_figures = std::to_array<Figure>({
   {"nodes", [](Measurer& m) { return exactly(m.nodes()); },
    metrics, standard | whole | scored},
   {"edges", [](Measurer& m) { return exactly(m.edges()); },
@@ -179,15 +178,23 @@ constexpr auto table = std::to_array<Figure>({
 });
 // clang-format on
 
-Distributions measure_distributions(Measurer& m) {
+/// Keeps this many leading bits.
+double rounded_down(double value, int bits) {
+  int exponent = 0;
+  const double mantissa = std::frexp(value, &exponent);
+  return std::ldexp(std::floor(std::ldexp(mantissa, bits)), exponent - bits);
+}
+
+Distributions measure_distributions(Measurer& m, const GraphMetrics& measured) {
+  constexpr std::size_t few_values = 100;
   Distributions found =
       distributions_of(m.graph(), m.undirected(), m.once(triangles), m.once(distances).counts);
   found.link_failure = link_failure_curve(m.undirected().out(), m.seed());
   found.attack = attack_curve(m.undirected().out(), m.seed());
-  for (const double load : m.once(betweenness).of_link) {
-    int exponent = 0;
-    const double mantissa = std::frexp(load, &exponent);
-    ++found.link_loads[std::ldexp(std::floor(16 * mantissa) / 16, exponent)];
+  for (const double load : m.once(betweenness).of_link) ++found.link_loads[rounded_down(load, 4)];
+  for (const auto& [name, histogram] : measured.spreads) {
+    for (const auto [value, count] : histogram)
+      found.spreads[name][histogram.size() > few_values ? rounded_down(value, 7) : value] += count;
   }
   return found;
 }
@@ -195,11 +202,17 @@ Distributions measure_distributions(Measurer& m) {
 }  // namespace
 
 std::span<const Figure> figure_table() {
+  static const std::vector<Figure> table = [] {
+    std::vector<Figure> rows(structural_figures.begin(), structural_figures.end());
+    std::ranges::copy(attribute_figures(), std::back_inserter(rows));
+    return rows;
+  }();
   return table;
 }
 
 const Figure& figure_named(std::string_view name) {
-  const auto* figure = std::ranges::find(table, name, &Figure::name);
+  const std::span<const Figure> table = figure_table();
+  const auto figure = std::ranges::find(table, name, &Figure::name);
   if (figure != table.end()) return *figure;
   std::string names;
   for (const Figure& known : table) names.append(names.empty() ? "" : "|").append(known.name);
@@ -207,20 +220,31 @@ const Figure& figure_named(std::string_view name) {
 }
 
 GraphMetrics measure_graph(EdgeList simple, const MetricOptions& options) {
-  const Components components = find_components(simple.node_count, simple.edges);
-  GraphMetrics found{.directed = simple.directed,
-                     .nodes = simple.node_count,
-                     .edges = simple.edges.size(),
+  return measure_attributed_graph({.graph = std::move(simple)}, options);
+}
+
+GraphMetrics measure_attributed_graph(LoadedGraph simple, const MetricOptions& options) {
+  EdgeList& graph = simple.graph;
+  const Components components = find_components(graph.node_count, graph.edges);
+  GraphMetrics found{.directed = graph.directed,
+                     .nodes = graph.node_count,
+                     .edges = graph.edges.size(),
                      .components = components.count()};
-  Measurer measurer(std::move(simple), components, options);
+  const bool has_attributes = simple.node_attributes.size() + simple.edge_attributes.size() > 0;
+  Measurer measurer(has_attributes ? EdgeList(graph) : std::move(graph), components, options);
+  if (has_attributes) measurer.add_attributes(std::move(simple));
   const auto measure = [&](const Figure& figure) {
     found.figures[figure.name] = figure.measure(measurer);
   };
-  for (const Figure& figure : table) {
+  for (const Figure& figure : figure_table()) {
     if (options.wanted.empty() && figure.is(standard)) measure(figure);
   }
   for (const std::string_view name : options.wanted) measure(figure_named(name));
-  if (options.wants_distributions) found.distributions = measure_distributions(measurer);
+  for (const Spread& spread : spread_table()) {
+    if (options.wanted.contains(spread.figure))
+      found.spreads[spread.name] = spread.measure(measurer);
+  }
+  if (options.wants_distributions) found.distributions = measure_distributions(measurer, found);
   if (const Distances* measured = measurer.if_computed(distances)) found.distances = *measured;
   return found;
 }

@@ -17,6 +17,14 @@ class Measurer {
   Measurer(EdgeList simple, const Components& components, const MetricOptions& options)
       : whole_(std::move(simple)), components_(components), options_(options) {}
 
+  /// Lets the figures see the attributes of the graph.
+  void add_attributes(LoadedGraph whole) {
+    keep_nodes(whole, components_.nodes_of_largest());
+    attributed_ = std::move(whole);
+  }
+  /// The component with its attributes. It is empty unless some were added.
+  [[nodiscard]] const LoadedGraph& attributed() const { return attributed_; }
+
   [[nodiscard]] const MetricOptions& options() const { return options_; }
   [[nodiscard]] Seed seed() const { return options_.distances.seed; }
   [[nodiscard]] Count nodes() const { return components_.largest_nodes(); }
@@ -52,6 +60,7 @@ class Measurer {
   }
 
   EdgeList whole_;
+  LoadedGraph attributed_;
   const Components& components_;
   const MetricOptions& options_;
   std::map<Key, std::any> results_;

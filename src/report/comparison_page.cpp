@@ -1,12 +1,15 @@
 #include "report/comparison_page.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <utility>
 
+#include "base/parallel.hpp"
+#include "draw/drawing.hpp"
 #include "io/stream/markup.hpp"
 #include "report/comparison_formats.hpp"
 #include "report/comparison_verdict.hpp"
@@ -135,7 +138,7 @@ struct Panel {
   const char* title;
   const char* x_label;
   const char* y_label;
-  Curve (*curve_of)(const Distributions&);
+  std::function<Curve(const Distributions&)> curve_of;
   Scale x_scale = Scale::logarithmic;
   Scale y_scale = Scale::logarithmic;
 };
@@ -165,6 +168,70 @@ std::vector<Panel> panels_for(bool directed) {
       {{"Out-degree CCDF", "out-degree k", share, [](Of graph) { return ccdf(graph.out_degrees); }},
        {"In-degree CCDF", "in-degree k", share, [](Of graph) { return ccdf(graph.in_degrees); }}});
   return panels;
+}
+
+/// The share of a spread's items that have each value or a higher one.
+auto spread_ccdf(std::string_view name) {
+  return [name](const Distributions& distributions) {
+    const auto spread = distributions.spreads.find(name);
+    if (spread == distributions.spreads.end()) return Curve();
+    const auto first = spread->second.upper_bound(0);
+    return first == spread->second.end() ? Curve() : ccdf(spread->second, first->first);
+  };
+}
+
+/// Of these, a page has those for which the original has a curve.
+std::vector<Panel> attribute_panels() {
+  using enum Axis::Scale;
+  constexpr const char* links = "share of links with that or more";
+  constexpr const char* pairs = "share of pairs with that or more";
+  constexpr const char* fooled = "share of ASes that route to the attacker";
+  constexpr const char* hijacks = "share of hijacks with that or more";
+  return {{"Link latency", "ms", links, spread_ccdf("link_latency"), logarithmic, linear},
+          {"Least path latency", "ms", pairs, spread_ccdf("path_latency"), linear, linear},
+          {"Link capacity", "Mbit/s", links, spread_ccdf("capacity"), logarithmic, linear},
+          {"Maximum flow", "Mbit/s", pairs, spread_ccdf("max_flow"), logarithmic, linear},
+          {"Customer cones", "ASes in the cone", "share of ASes with that or more",
+           spread_ccdf("cone")},
+          {"BGP routes", "hops", pairs, spread_ccdf("bgp_hops"), linear, linear},
+          {"Hijacks by the top clique", fooled, hijacks, spread_ccdf("hijack_by_clique"), linear,
+           linear},
+          {"Hijacks by other transit ASes", fooled, hijacks, spread_ccdf("hijack_by_transit"),
+           linear, linear},
+          {"Hijacks by stubs", fooled, hijacks, spread_ccdf("hijack_by_stub"), linear, linear},
+          {"Bytes per arc", "bytes", "share of arcs with that or more", spread_ccdf("arc_bytes")},
+          {"Bytes per host", "bytes sent and received", "share of hosts with that or more",
+           spread_ccdf("host_bytes")}};
+}
+
+/// Maps that lie on the original's surface share one frame.
+std::string drawings(const LoadedGraph& original, std::span<const TitledGraph> samples) {
+  if (samples.empty() || !is_drawn_in_page(original.graph)) return "";
+  std::vector<const LoadedGraph*> graphs{&original};
+  for (const TitledGraph& sample : samples) graphs.push_back(&sample.loaded);
+  const std::optional<Places> own = given_places(original.node_attributes);
+  std::vector<Place> frame;
+  std::vector<bool> shares_frame;
+  for (const LoadedGraph* graph : graphs) {
+    const std::optional<Places> places = given_places(graph->node_attributes);
+    shares_frame.push_back(own && places && places->surface == own->surface);
+    if (shares_frame.back())
+      std::ranges::copy_if(places->of_node, std::back_inserter(frame), is_somewhere);
+  }
+  std::vector<std::string> figures(graphs.size());
+  parallel_for(graphs.size(), [&](std::size_t index) {
+    const LoadedGraph& loaded = *graphs[index];
+    figures[index] =
+        fmt::format("<figure><figcaption>{}</figcaption>{}</figure>\n",
+                    index == 0 ? "original" : escaped(samples[index - 1].title),
+                    draw_graph(loaded.graph, {.width = 600,
+                                              .height = 480,
+                                              .is_cropped = shares_frame[index],
+                                              .node_attributes = loaded.node_attributes,
+                                              .shared_frame = std::span(frame).first(
+                                                  shares_frame[index] ? frame.size() : 0)}));
+  });
+  return fmt::format("<div class=\"drawings\">\n{}</div>\n", fmt::join(figures, ""));
 }
 
 std::string draw_panel(const Panel& panel, std::span<const Series> series) {
@@ -201,8 +268,13 @@ std::ptrdiff_t count_figures(unsigned traits) {
 
 }  // namespace
 
+bool is_drawn_in_page(const EdgeList& graph) {
+  return graph.node_count <= most_drawn_nodes && graph.edges.size() <= most_drawn_edges;
+}
+
 std::string comparison_page(const std::string& title, const Reference& reference,
-                            const std::vector<Ensemble>& ensembles) {
+                            const std::vector<Ensemble>& ensembles,
+                            std::span<const TitledGraph> drawn) {
   std::string body;
   for (const Ensemble& ensemble : ensembles) {
     body += fmt::format("<p><strong>{}</strong>: {}</p>\n", escaped(ensemble.name),
@@ -217,8 +289,12 @@ std::string comparison_page(const std::string& title, const Reference& reference
       "is "
       "the share of edges that the original has too, where labels tell.</p>\n",
       count_figures(Figure::scored), count_figures(Figure::scored | Figure::steered));
+  body += drawings(reference.original(), drawn);
   const std::vector<Series> series = series_of(reference, ensembles);
   body += "<h2>Distributions, with each ensemble's samples pooled</h2>\n" + legend(series);
+  for (const Panel& panel : attribute_panels()) {
+    if (!panel.curve_of(reference.distributions()).empty()) body += draw_panel(panel, series);
+  }
   for (const Panel& panel : panels_for(reference.directed())) body += draw_panel(panel, series);
   body +=
       "<h2>Figures: the mean ± the standard deviation between samples</h2>\n"

@@ -20,10 +20,24 @@ std::string listed(std::span<const std::string> items) {
   return fmt::format("{} and {}", fmt::join(items.first(items.size() - 1), ", "), items.back());
 }
 
+/// Whether the samples lack all figures of a kind of attribute, of which the original has some.
+bool lacks(const Ensemble& ensemble, FigureGroup group) {
+  bool is_expected = false;
+  for (const ComparedFigure& compared : ensemble.figures) {
+    if (compared.figure->group != group) continue;
+    if (compared.samples.count() > 0) return false;
+    is_expected = is_expected || !std::isnan(compared.original.value);
+  }
+  return is_expected && is_of_attributes(group);
+}
+
 /// Empty if there are no outliers.
 std::string list_outliers(const Ensemble& ensemble) {
   std::vector<ComparedFigure> outliers;
-  std::ranges::copy_if(ensemble.figures, std::back_inserter(outliers), &ComparedFigure::is_outlier);
+  std::ranges::copy_if(ensemble.figures, std::back_inserter(outliers),
+                       [&](const ComparedFigure& compared) {
+                         return compared.is_outlier() && !lacks(ensemble, compared.figure->group);
+                       });
   std::ranges::stable_sort(outliers, std::greater(), [](const ComparedFigure& compared) {
     return std::isnan(compared.error()) ? INFINITY : compared.error();
   });
@@ -46,9 +60,7 @@ std::string list_outliers(const Ensemble& ensemble) {
   return by_much + (large.empty() ? "only" : ", and") + " by under 1% on " + listed(slight);
 }
 
-}  // namespace
-
-std::string verdict(const Ensemble& ensemble) {
+std::string verdict_on_figures(const Ensemble& ensemble) {
   const std::string outliers = list_outliers(ensemble);
   if (ensemble.samples == 1) {
     return outliers.empty()
@@ -65,6 +77,18 @@ std::string verdict(const Ensemble& ensemble) {
   return fmt::format(
       "The {} samples miss the original, by more than their spread and measuring error, {}.",
       ensemble.samples, outliers);
+}
+
+}  // namespace
+
+std::string verdict(const Ensemble& ensemble) {
+  std::vector<std::string> lacking;
+  for (const auto& [name, group] : figure_group_names) {
+    if (lacks(ensemble, group)) lacking.emplace_back(name);
+  }
+  if (lacking.empty()) return verdict_on_figures(ensemble);
+  return fmt::format("{} That leaves out {}, which only the original has.",
+                     verdict_on_figures(ensemble), listed(lacking));
 }
 
 }  // namespace topoforge

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "measure/histogram.hpp"
 #include "topoforge/shatter.hpp"
 #include "topoforge/statistics.hpp"
 
@@ -27,6 +28,19 @@ void add_standard_errors(Record& record, const GraphMetrics& metrics) {
           {"standard_error." + std::string(figure.name), figures[figure.name].standard_error});
     }
   }
+}
+
+/// As "1000:0.75 10000:0.25", for the commonest values.
+std::string shares_of(Histogram histogram) {
+  constexpr std::size_t most_values = 12;
+  const double total = count_of(histogram);
+  std::ranges::stable_sort(histogram, std::greater(), &CountedValue::count);
+  histogram.resize(std::min(histogram.size(), most_values));
+  std::ranges::sort(histogram, {}, &CountedValue::value);
+  std::vector<std::string> shares;
+  for (const auto [value, count] : histogram)
+    shares.push_back(fmt::format("{}:{:.4g}", short_number(value), count / total));
+  return fmt::format("{}", fmt::join(shares, " "));
 }
 
 void add_comparison(Record& record, const ShatterComparison& comparison) {
@@ -60,6 +74,9 @@ Record metrics_record(const std::string& file, const GraphMetrics& metrics) {
       field.value = static_cast<std::uint64_t>(value);
     record.push_back(std::move(field));
   }
+  if (metrics.spreads.contains("capacity"))
+    record.push_back(
+        {"largest_component.capacity_shares", shares_of(metrics.spreads.at("capacity"))});
   add_standard_errors(record, metrics);
   if (metrics.distances) {
     record.push_back(

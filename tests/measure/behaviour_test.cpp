@@ -357,6 +357,7 @@ TEST_CASE("every figure can be measured alone, on the least graphs too, and at a
   Random random(7);
   const EdgeList large = random_graph(3000, 7000, true, random, 2);
   for (const Figure& figure : figure_table()) {
+    if (is_of_attributes(figure.group)) continue;
     CAPTURE(figure.name);
     const MetricOptions alone{.wanted = {figure.name}};
     for (const EdgeList& least : {EdgeList{}, EdgeList{1}, path_graph(2)})

@@ -39,7 +39,7 @@ TEST_CASE("the option --metrics takes each figure by its name, and groups by the
     CHECK(contains(columns(name), name));
     all += (all.empty() ? "" : " ") + name;
   }
-  CHECK(columns("all") == all + "\n");
+  CHECK(columns("all") == all + " capacity_shares\n");
   CHECK(columns("size,components") == "nodes edges\n");
   CHECK(columns("behaviour,knn") ==
         "nodes edges knn bridges cut_nodes links_to_halve hubs_to_halve detour equal_cost_paths "

@@ -17,6 +17,8 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 td, th { padding: .2em 1.4em .2em 0; text-align: left; border-top: 1px solid #e4e4e8 }
 th { border-top: none }
 .detail td { border-top: none; color: #666; font-size: .87em; padding-top: 0 }
+.drawings { display: grid; grid-template-columns: repeat(3, 1fr); gap: 1em }
+figure { margin: 0; min-width: 0; overflow-wrap: anywhere }
 .key { display: inline-block; margin-right: 1.5em }
 .key svg { vertical-align: middle; margin-right: .4em }
 )";
