@@ -18,7 +18,8 @@ Json figures_of(const std::string& graph, const std::string& options) {
 
 TEST_CASE("latency and capacity are of the largest component's links, with gaps filled") {
   const std::string graph =
-      "source,target,latency_ms,capacity_mbps\nx,y,99,1\na,b,1,10\nb,a,3,5\nb,c,2,10\na,c,7,100\nc,d,,\n";
+      "source,target,latency_ms,capacity_mbps\nx,y,99,1\na,b,1,10\nb,a,3,5\nb,c,2,10\na,c,7,100\nc,"
+      "d,,\n";
   const Json found = figures_of(graph, "--directed --metrics latency,capacity");
   CHECK(found["links_with_latency"] == 0.75);
   CHECK(found["total_link_latency"] == 12);
@@ -32,7 +33,8 @@ TEST_CASE("latency and capacity are of the largest component's links, with gaps 
 
 TEST_CASE("stretch sets paths against great circles") {
   const Json found = figures_of(
-      "source,target,source_lat,source_lon,target_lat,target_lon\na,b,0,135,90,0\nb,c,90,0,0,-135\n",
+      "source,target,source_lat,source_lon,target_lat,target_lon\na,b,0,135,90,0\nb,c,90,0,0,-"
+      "135\n",
       "--metrics latency");
   CHECK(found["mean_link_latency"] == Approx(10'007.56 / 200));
   CHECK(found["stretch"] == Approx(4.0 / 3));
