@@ -8,6 +8,9 @@
 namespace topoforge::test {
 namespace {
 
+/// A kind of link that passes on every route.
+constexpr double free_link = 3;
+
 struct Internet {
   EdgeList graph;
   std::vector<double> relationships;
@@ -43,9 +46,9 @@ std::vector<Route> plain_routes(const Internet& internet, std::vector<NodeId> or
     const auto offer = [&](NodeId from, NodeId to, double from_is) {
       const Route& route = routes[from];
       if (route.origin == no_node || routes[to].origin != no_node || std::isnan(from_is)) return;
-      const bool is_sibling = std::abs(from_is) == 2;
-      if (route.kind > 0 && from_is != 1 && !is_sibling) return;
-      const int kind = is_sibling ? route.kind : 1 + static_cast<int>(from_is);
+      const bool is_free = std::abs(from_is) == free_link;
+      if (route.kind > 0 && from_is != 1 && !is_free) return;
+      const int kind = is_free ? 0 : 1 + static_cast<int>(from_is) % 2;
       best =
           std::min(best, {{kind, route.hops + 1, loses_tie(to, route.origin), route.origin}, to});
     };
@@ -75,7 +78,7 @@ TEST_CASE("routes, cones and cycles agree with a plain Gao-Rexford search") {
   Random random(1);
   for (const NodeId nodes : {2, 5, 12, 30, 31, 60, 270}) {
     const Internet internet = random_internet(nodes, nodes < 100 ? 3 * nodes : 330, random);
-    const Internet free = recoded(internet, [](double) { return 2.0; });
+    const Internet free = recoded(internet, [](double) { return free_link; });
     const Internet transit =
         recoded(internet, [](double kind) { return std::abs(kind) == 1 ? kind : undefined; });
     double pairs = 0;

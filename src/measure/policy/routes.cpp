@@ -8,22 +8,21 @@
 
 #include "measure/policy/routes.hpp"
 
-#include <bitset>
-#include <numeric>
+#include <utility>
 
 #include "base/random.hpp"
+#include "base/sort.hpp"
+#include "measure/policy/lanes.hpp"
 #include "topoforge/statistics.hpp"
 
 namespace topoforge {
 namespace {
 
-constexpr std::size_t lane_count = 256;
-using Lanes = std::bitset<lane_count>;
-using Links = std::initializer_list<const Adjacency*>;
+constexpr std::size_t lane_count = LaneSet::size;
 
 /// The search of one thread. `accept(node, hops, lanes)` is told of the lanes in which a node gets
 /// a route. It may narrow them, and returns those that the node now closes.
-class Announcements {
+class alignas(64) Announcements {
  public:
   explicit Announcements(const Hierarchy& hierarchy) : hierarchy_(hierarchy) {}
 
@@ -31,83 +30,102 @@ class Announcements {
 
   /// Forgets all routes, and has the node in each lane announce itself, unless that is `no_node`.
   void start(std::span<const NodeId> origins) {
-    states_.resize(hierarchy_.size());
-    for (const NodeId node : std::exchange(reached_, {})) states_[node].closed.reset();
+    states_.resize(hierarchy_.size(), {});
+    is_offered_.resize(hierarchy_.size());
+    offered_.resize(std::size_t{hierarchy_.size()} + 1);
+    for (const NodeId node : reached_) states_[node].closed = {};
+    reached_.clear();
     work_ = 0;
     by_hops_.assign(1, {});
     for (std::size_t lane = 0; lane < origins.size(); ++lane) {
       if (origins[lane] == no_node) continue;
-      by_hops_[0].push_back({origins[lane], Lanes().set(lane)});
-      close(origins[lane], by_hops_[0].back().lanes);
+      by_hops_[0].push_back({origins[lane], LaneSet::only(lane)});
+      close(origins[lane], LaneSet::only(lane));
     }
   }
 
-  void close(NodeId node, const Lanes& lanes) {
-    if (states_[node].closed.none()) reached_.push_back(node);
+  void close(NodeId node, const LaneSet& lanes) {
+    if (!states_[node].closed.any()) reached_.push_back(node);
     states_[node].closed |= lanes;
   }
 
   template <class Accept>
   void follow_policy(const Accept& accept) {
-    const Links upwards{&hierarchy_.providers(), &hierarchy_.siblings()};
-    const Links downwards{&hierarchy_.customers(), &hierarchy_.siblings()};
-    sweep(upwards, upwards, true, accept);
-    sweep({&hierarchy_.peers()}, {&hierarchy_.siblings()}, true, accept);
-    sweep({&hierarchy_.customers()}, downwards, false, accept);
+    sweep(hierarchy_.providers(), true, accept);
+    for (std::size_t hops = 0; hops < by_hops_.size(); ++hops) {
+      offer(by_hops_[hops], hierarchy_.peers());
+      offer(by_hops_[hops], hierarchy_.siblings());
+      keep_frontier(hops);
+      settle(hops + 1, accept);
+    }
+    keep_frontier(by_hops_.size());
+    sweep(hierarchy_.customers(), false, accept);
   }
 
-  /// The routes of earlier sweeps enter along `first` links, and go on along `further` ones.
+  /// Spreads the routes that were kept along these links.
   template <class Accept>
-  void sweep(Links first, Links further, bool keeps_routes, const Accept& accept) {
-    const std::size_t earlier_levels = by_hops_.size();
-    for (std::size_t hops = 0; hops < earlier_levels || !frontier_.empty(); ++hops) {
-      if (hops < earlier_levels) offer(by_hops_[hops], first);
-      offer(frontier_, further);
-      if (keeps_routes && !frontier_.empty()) {
-        by_hops_.resize(std::max(by_hops_.size(), hops + 1));
-        by_hops_[hops].insert(by_hops_[hops].end(), frontier_.begin(), frontier_.end());
-      }
-      frontier_.clear();
-      for (const NodeId node : offered_) {
-        Lanes lanes = std::exchange(states_[node].offered, {});
-        close(node, accept(node, hops + 1, lanes));
-        frontier_.push_back({node, lanes});
-      }
-      offered_.clear();
+  void sweep(const Adjacency& links, bool keeps_routes, const Accept& accept) {
+    for (std::size_t hops = 0; hops < by_hops_.size() || !frontier_.empty(); ++hops) {
+      if (hops < by_hops_.size()) offer(by_hops_[hops], links);
+      offer(frontier_, links);
+      if (keeps_routes) keep_frontier(hops);
+      settle(hops + 1, accept);
     }
   }
 
  private:
   struct Route {
     NodeId node;
-    Lanes lanes;
+    LaneSet lanes;
   };
-  struct alignas(64) State {
-    Lanes closed;
-    Lanes offered;
+  struct State {
+    LaneSet closed;
+    LaneSet offered;
   };
 
-  void offer(std::span<const Route> routes, Links links) {
-    for (const Adjacency* adjacency : links) {
-      if (adjacency->values.empty()) continue;
-      for (const auto& [node, lanes] : routes) {
-        work_ += 1 + adjacency->size_of(node);
-        for (const NodeId next : (*adjacency)[node]) {
-          State& state = states_[next];
-          const Lanes news = lanes & ~state.closed;
-          if (news.none()) continue;
-          if (state.offered.none()) offered_.push_back(next);
-          state.offered |= news;
-        }
+  /// It has no branch on the routes, which would mostly be mispredicted.
+  void offer(std::span<const Route> routes, const Adjacency& links) {
+    State* const states = states_.data();
+    std::size_t count = offered_count_;
+    for (const auto [node, lanes] : routes) {
+      work_ += 1 + links.size_of(node);
+      for (const NodeId next : links[node]) {
+        states[next].offered |= lanes;
+        offered_[count] = next;
+        count += 1 - std::exchange(is_offered_[next], 1);
       }
+    }
+    offered_count_ = count;
+  }
+
+  /// Makes the frontier of the nodes that take up an offer.
+  template <class Accept>
+  void settle(std::size_t hops, const Accept& accept) {
+    frontier_.clear();
+    for (const NodeId node : std::span(offered_).first(std::exchange(offered_count_, 0))) {
+      is_offered_[node] = 0;
+      LaneSet lanes = std::exchange(states_[node].offered, {}) & ~states_[node].closed;
+      if (!lanes.any()) continue;
+      close(node, accept(node, hops, lanes));
+      frontier_.push_back({node, lanes});
     }
   }
 
+  void keep_frontier(std::size_t hops) {
+    if (frontier_.empty()) return;
+    by_hops_.resize(std::max(by_hops_.size(), hops + 1));
+    by_hops_[hops].insert(by_hops_[hops].end(), frontier_.begin(), frontier_.end());
+    frontier_.clear();
+  }
+
   const Hierarchy& hierarchy_;
-  std::vector<State> states_;
+  Buffer<State> states_;
   std::vector<NodeId> reached_;
-  std::vector<NodeId> offered_;
-  std::vector<Route> frontier_;
+  std::vector<std::uint16_t> is_offered_;
+  /// Each node is written before it is known to be new, which needs one spare entry.
+  Buffer<NodeId> offered_;
+  std::size_t offered_count_ = 0;
+  Buffer<Route> frontier_;
   std::vector<std::vector<Route>> by_hops_;
   std::size_t work_ = 0;
 };
@@ -184,24 +202,8 @@ constexpr std::size_t hijacks_at_once = lane_count / 2;
 
 /// A bit for each of 64 hijacks.
 std::uint64_t coins_of(NodeId node, std::size_t first_hijack, Seed seed) {
-  return derive_seed(derive_seed(seed, first_hijack / 64), node);
+  return mix_bits(seed ^ pack_key(static_cast<Count>(first_hijack / 64), node) * golden_gamma);
 }
-
-/// A count for each lane, with the counts' bits of one weight side by side.
-class LaneCounts {
- public:
-  void add(Lanes carry) {
-    for (std::size_t bit = 0; carry.any(); ++bit) carry &= ~(bits_[bit] ^= carry);
-  }
-  [[nodiscard]] Count of(std::size_t lane) const {
-    Count count = 0;
-    for (std::size_t bit = 0; bit < bits_.size(); ++bit) count |= Count{bits_[bit][lane]} << bit;
-    return count;
-  }
-
- private:
-  std::array<Lanes, 32> bits_;
-};
 
 }  // namespace
 
@@ -217,21 +219,25 @@ Routes measure_routes(const Hierarchy& hierarchy, Seed seed, std::size_t work_li
       return counts.pairs() > 0 ? counts.mean() * counts.pairs() : 0;
     }
   };
+  const Adjacency all = group_by_key<NodeId>(nodes, nodes, [&](std::size_t node, const auto& emit) {
+    for (const Adjacency* links : {&hierarchy.providers(), &hierarchy.customers(),
+                                   &hierarchy.peers(), &hierarchy.siblings()}) {
+      for (const NodeId other : (*links)[node]) emit(node, other);
+    }
+  });
   const auto search = [&](Announcements& announcements, std::span<const NodeId> origins) {
     Batch batch{.pairs = static_cast<double>(origins.size()) * (nodes - 1)};
-    std::vector<Lanes> routed(nodes);
-    announcements.follow_policy([&](NodeId node, std::size_t hops, const Lanes& lanes) {
+    std::vector<LaneSet> routed(nodes);
+    announcements.follow_policy([&](NodeId node, std::size_t hops, const LaneSet& lanes) {
       std::vector<double>& pairs_at = batch.counts.pairs_at;
       if (hops == pairs_at.size()) pairs_at.push_back(0);
-      const auto pairs = static_cast<double>(lanes.count());
-      pairs_at[hops] += pairs;
+      pairs_at[hops] += lanes.count();
       routed[node] |= lanes;
       return lanes;
     });
-    const Links all{&hierarchy.providers(), &hierarchy.customers(), &hierarchy.peers(),
-                    &hierarchy.siblings()};
+
     announcements.start(origins);
-    announcements.sweep(all, all, false, [&](NodeId node, std::size_t hops, const Lanes& lanes) {
+    announcements.sweep(all, false, [&](NodeId node, std::size_t hops, const LaneSet& lanes) {
       batch.shortest_hops += static_cast<double>(hops * (lanes & routed[node]).count());
       return lanes;
     });
@@ -255,13 +261,14 @@ Cones measure_cones(const Hierarchy& hierarchy, Seed seed, std::size_t work_limi
     std::vector<Count>& counts = below[thread_index()];
     counts.resize(nodes);
     std::pair<double, double> members_and_origins(origins.size(), origins.size());
-    const Links upwards{&hierarchy.providers()};
-    announcements.sweep(upwards, upwards, false, [&](NodeId node, std::size_t, const Lanes& lanes) {
-      const auto members = static_cast<Count>(lanes.count());
-      counts[node] += members;
-      members_and_origins.first += members;
-      return lanes;
-    });
+
+    announcements.sweep(hierarchy.providers(), false,
+                        [&](NodeId node, std::size_t, const LaneSet& lanes) {
+                          const Count members = lanes.count();
+                          counts[node] += members;
+                          members_and_origins.first += members;
+                          return lanes;
+                        });
     return members_and_origins;
   };
   const auto batches = search_batches(hierarchy, seed, work_limit, search);
@@ -280,8 +287,8 @@ bool takes_attacker_in_tie(NodeId node, std::size_t hijack, Seed seed) {
 
 std::vector<double> hijack_impacts(const Hierarchy& hierarchy, std::span<const Hijack> hijacks,
                                    Seed seed) {
-  const auto other_side = [](const Lanes& lanes) {
-    return lanes << hijacks_at_once | lanes >> hijacks_at_once;
+  const auto other_side = [](const LaneSet& lanes) {
+    return LaneSet{{lanes.words[2], lanes.words[3], lanes.words[0], lanes.words[1]}};
   };
   std::vector<double> impacts(hijacks.size());
   std::vector<Announcements> of_thread(thread_count(), Announcements(hierarchy));
@@ -295,17 +302,16 @@ std::vector<double> hijack_impacts(const Hierarchy& hierarchy, std::span<const H
     announcements.start(origins);
     for (std::size_t lane = 0; lane < lane_count; ++lane) {
       if (origins[lane] != no_node)
-        announcements.close(origins[lane], other_side(Lanes().set(lane)));
+        announcements.close(origins[lane], other_side(LaneSet::only(lane)));
     }
     LaneCounts counts;
-    announcements.follow_policy([&](NodeId node, std::size_t /*hops*/, Lanes& lanes) {
-      const Lanes rivals = other_side(lanes);
+    announcements.follow_policy([&](NodeId node, std::size_t /*hops*/, LaneSet& lanes) {
+      const LaneSet rivals = other_side(lanes);
+      const LaneSet closed = lanes | rivals;
       const std::uint64_t low = coins_of(node, begin, seed);
       const std::uint64_t high = coins_of(node, begin + 64, seed);
-      const Lanes wins_tie =
-          Lanes(low) | Lanes(high) << 64 | Lanes(~low) << 128 | Lanes(~high) << 192;
-      const Lanes closed = lanes | rivals;
-      counts.add(lanes &= ~rivals | wins_tie);
+      lanes = lanes & (~rivals | LaneSet{{low, high, ~low, ~high}});
+      counts.add(lanes);
       return closed;
     });
     for (std::size_t lane = 0; lane < end - begin; ++lane)

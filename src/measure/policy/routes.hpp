@@ -8,7 +8,7 @@
 
 // BGP's routes by the rules of Gao and Rexford. An AS prefers a customer's route to a peer's to a
 // provider's, and then the shorter. It tells its customers of all its routes, and others only of
-// its own and its customers'. Siblings tell each other of all, and a route keeps its class.
+// its own and its customers'. Siblings route as peers do.
 
 namespace topoforge {
 
