@@ -1,4 +1,7 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
 
 #include "common/suffixes.hpp"
 #include "common/tool.hpp"
@@ -26,6 +29,24 @@ Partition load_partition(const std::string& path, const Labels& labels,
                                counted(partition.blocks, "block")));
 }
 
+/// Refuses a bad value in what the model would learn, and warns of a choice that it cannot learn.
+void check_attributes(const LoadedGraph& loaded, const ReadOptions& reading) {
+  const auto is_learned = [](std::string_view name) {
+    return std::ranges::count(learned_link_attributes, name) > 0;
+  };
+  for (const Attribute& attribute : loaded.edge_attributes) {
+    if (attribute.fault.empty() || !is_learned(attribute.name)) continue;
+    const bool is_chosen =
+        std::ranges::count(reading.attributes, attribute.name, &AttributeChoice::name) > 0;
+    throw DataError(attribute.fault + "; correct it, or " +
+                    (is_chosen ? "leave out its --attribute" : "give --no-attributes"));
+  }
+  for (const AttributeChoice& choice : reading.attributes) {
+    if (is_learned(choice.name)) continue;
+    say_warning("a model has no place for the attribute " + excerpt(choice.name));
+  }
+}
+
 struct Request {
   explicit Request(Tool& tool) {
     tool.positional("GRAPH", "A file, or - for standard input", graph_path);
@@ -47,7 +68,7 @@ struct Request {
     tool.output_file("--assignments", {"tsv", "csv"}, "Write each node's label, block and id",
                      assignments_path);
     tool.output_file("--plot", {"svg"}, "Draw the block matrix and the graph of blocks", plot_path);
-    tool.reads_graphs(reading);
+    tool.reads_graphs(reading, AttributeUse::understood);
     tool.flag("--multigraph", "Keep loops and repeated edges", [&] { reading.multigraph = true; });
   }
 
@@ -76,9 +97,7 @@ int main(int argc, char** argv) {
     const auto plot = tool.open_output(plot_path);
 
     const LoadedGraph loaded = load_graph(graph_path, reading);
-    for (const AttributeChoice& choice : reading.attributes) {
-      say_warning("a model has no place for the attribute " + excerpt(choice.name));
-    }
+    check_attributes(loaded, reading);
     const EdgeList& graph = loaded.graph;
     const Labels& labels = loaded.labels;
     if (graph.edges.empty()) throw DataError(input_name(graph_path), "the graph has no edges");
@@ -87,8 +106,12 @@ int main(int argc, char** argv) {
     const Partition partition = partition_path.empty()
                                     ? find_partition(graph, search)
                                     : load_partition(partition_path, labels, search.blocks);
-    const FittedModel fitted = build_model(graph, partition, search.kind);
+    const FittedModel fitted = build_model(loaded, partition, search.kind);
     say(summarise_fit(fitted));
+    if (const auto names = fitted.model.attribute_names(); !names.empty()) {
+      say(fmt::format("learned the attribute{} {}", names.size() > 1 ? "s" : "",
+                      fmt::join(names, ", ")));
+    }
 
     if (assignments) {
       const char delimiter = format_suffix(assignments_path) == "csv" ? ',' : '\t';

@@ -47,9 +47,9 @@ Labels load_labels(const std::string& path, const Model& model) {
 /// All that decides the samples, but for the seed and the format.
 std::string recipe_of(const Model& model, const SampleOptions& options,
                       const std::optional<Labels>& labels) {
-  std::string recipe =
-      fmt::format("{} {} {}\n", options.multigraph, options.connect, options.effort) +
-      format_model(model);
+  std::string recipe = fmt::format("{} {} {}{}\n", options.multigraph, options.connect,
+                                   options.effort, options.attributes ? "" : " bare") +
+                       format_model(model);
   for (NodeId node = 0; labels && node < labels->size(); ++node) {
     recipe.append((*labels)[node]).append("\n");
   }
@@ -115,6 +115,8 @@ int main(int argc, char** argv) {
             0.01, 1000);
   tool.input_file("--labels", "FILE", "Name the nodes as in a file from sbm-fit --assignments",
                   labels_path);
+  tool.flag("--no-attributes", "Leave out the attributes that the model has",
+            [&] { options.attributes = false; });
   NodeId nodes = 0;
   tool.number("--nodes", "Rescale the model to this many nodes", nodes, 2, max_nodes);
   tool.excludes("--nodes", {"--labels"});
@@ -147,7 +149,8 @@ int main(int argc, char** argv) {
     output.write_samples(writing, recipe, [&](std::size_t index, Seed seed) {
       Sample sample = naming_file(input.name(), [&] { return sampler.draw(seed); });
       outcomes.add(index, sample, output.count() > 1);
-      return std::move(sample.graph);
+      return DrawnGraph(std::move(sample.graph), std::move(sample.node_attributes),
+                        std::move(sample.edge_attributes));
     });
     outcomes.tell();
     return exit_success;

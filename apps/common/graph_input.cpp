@@ -118,7 +118,8 @@ void Tool::reads_graphs(ReadOptions& options, AttributeUse use) {
   excludes("--directed", {"--undirected"});
   flag("--largest-component", "Keep only the largest component",
        [&] { options.largest_component = true; });
-  options.all_attributes = use == AttributeUse::all;
+  options.all_attributes = use != AttributeUse::none;
+  options.only_understood = use == AttributeUse::understood;
   repeated_option("--attribute", "NAME=SOURCE",
                   "Take an attribute from a column number, a heading or a key",
                   [&](const std::string& text) { add_attribute(text, options.attributes); });

@@ -18,7 +18,7 @@ inline constexpr int exit_bad_data = 1;
 inline constexpr int exit_bad_usage = 2;
 
 /// Which attributes a tool works with. It spends no time on reading the others.
-enum class AttributeUse { none, all };
+enum class AttributeUse { none, understood, all };
 
 /// What all tools share: the common options, threads, signals, the care of files, and errors as
 /// exit statuses.

@@ -45,6 +45,8 @@ struct ReadOptions {
   bool largest_component = false;
   /// Reads every attribute. Work that needs none is faster without.
   bool all_attributes = true;
+  /// Narrows `all_attributes` to those that are understood.
+  bool only_understood = false;
   /// These are read in any case.
   std::vector<AttributeChoice> attributes;
   /// How many nodes a file may declare beyond two for each edge. They cost memory but no bytes of

@@ -8,8 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "topoforge/attributes.hpp"
 #include "topoforge/graph.hpp"
 #include "topoforge/input.hpp"
+#include "topoforge/link_values.hpp"
 
 namespace topoforge {
 
@@ -38,7 +40,8 @@ struct Totals {
 };
 
 /// The ways in which a node can be on a link: on a two-way one, or at either end of a one-way one.
-enum Role : Count { two_way = 0, outgoing = 1, incoming = 2 };
+/// Only swaps have use for the last three: ends without direction that must keep among themselves.
+enum Role : Count { two_way, outgoing, incoming, sibling_end, provider_end, customer_end };
 inline constexpr std::array all_roles{two_way, outgoing, incoming};
 
 /// Components that are alike in all counts. Part 0 is the largest component alone.
@@ -69,6 +72,9 @@ struct Group {
   Count bow_tie;
   /// 0 or 1 in a bipartite component, and otherwise 0.
   Count colour;
+  /// In a hierarchy: 1 for the clique of peers at the top, and 1 for nodes on provider cycles.
+  Count clique;
+  Count cyclic;
 
   auto operator<=>(const Group&) const = default;
 };
@@ -85,6 +91,8 @@ struct NodeRun {
   Count layer;
   /// Arcs must run to a higher level, which keeps an acyclic component so. 0 sets no rule.
   Count level;
+  /// How many of its two-way links lead to siblings.
+  Count siblings;
 
   [[nodiscard]] Count links(Role role) const {
     return std::array{two_way, outgoing, incoming}[role];
@@ -119,7 +127,8 @@ struct Targets {
 };
 
 /// The counts that exact and faithful samples keep. They are of the simple graph's links: a link is
-/// an undirected edge, two opposite arcs (both are two-way), or a single arc (one-way).
+/// an undirected edge, two opposite arcs (both are two-way), or a single arc (one-way). In a
+/// hierarchy the one-way links run from provider to customer, and all others are two-way.
 struct Structure {
   /// Empty in format version 1, where only part 0 is known to be one component.
   std::vector<Part> parts;
@@ -130,11 +139,23 @@ struct Structure {
   /// Links by the groups at their ends, in canonical order.
   std::vector<CountedEdge> two_way_links;
   std::vector<CountedEdge> one_way_links;
+  /// Those of the two-way links that join siblings.
+  std::vector<CountedEdge> sibling_links;
   /// A randomised graph for each of the rare parts for which none can be constructed from the
-  /// counts. By part, and with its two-way links first.
+  /// counts. By part, and with siblings first, then its other two-way links.
   std::vector<PartLink> starting_links;
 
   bool operator==(const Structure&) const = default;
+};
+
+/// What is kept of the relationships of an undirected graph, beside its Structure.
+struct HierarchyFigures {
+  /// The links without a relationship, which count as links between peers.
+  Count unknown_links = 0;
+  /// The mean size of a customer cone in the largest component, or 0 to leave it free.
+  double mean_cone = 0;
+
+  bool operator==(const HierarchyFigures&) const = default;
 };
 
 /// Consecutive nodes with equal degrees. An undirected graph has its degree in both.
@@ -167,6 +188,9 @@ struct Model {
   std::vector<CountedEdge> joint_degrees;
   Structure structure;
   Targets targets;
+  std::optional<HierarchyFigures> hierarchy;
+  /// In the order of learned_link_attributes.
+  std::vector<LinkValues> link_values;
   double log_likelihood = 0;
   double description_length = 0;
   /// The members of the model's file that this release does not know, such as "targets.girth".
@@ -181,6 +205,8 @@ struct Model {
   [[nodiscard]] std::vector<Totals> block_totals() const;
   /// The runs of `degrees` that make up each block.
   [[nodiscard]] std::vector<std::span<const DegreeRun>> runs_by_block() const;
+  /// The attributes that samples have.
+  [[nodiscard]] std::vector<std::string_view> attribute_names() const;
 };
 
 struct FittedModel {
@@ -193,6 +219,9 @@ struct FittedModel {
 
 /// Counts up a graph under a partition, and makes sure that the model gives a sample. O(m log m).
 FittedModel build_model(const EdgeList& graph, const Partition& partition, ModelKind kind);
+
+/// Also learns the attributes that models have a place for. Their bad values count as missing.
+FittedModel build_model(const LoadedGraph& loaded, const Partition& partition, ModelKind kind);
 
 /// Throws a DataError unless all counts agree with each other, as those of a graph do.
 void validate(const Model& model);

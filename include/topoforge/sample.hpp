@@ -56,11 +56,15 @@ struct SampleOptions {
   bool connect = true;
   /// Scales the swaps that faithful and joint_degrees try.
   double effort = 1;
+  /// Gives samples the attributes that the model has. The edges do not depend on it.
+  bool attributes = true;
   Progress progress;
 };
 
 struct Sample {
   EdgeList graph;
+  Attributes node_attributes;
+  Attributes edge_attributes;
   DroppedEdges dropped;
   /// How many Poisson draws were made.
   std::size_t draws = 1;
@@ -83,6 +87,7 @@ class Sampler {
   [[nodiscard]] Sample draw(Seed seed) const;
 
  private:
+  [[nodiscard]] Sample draw_graph(Seed seed) const;
   [[nodiscard]] Sample draw_once(Seed seed) const;
   [[nodiscard]] Sample draw_until_connected(Seed seed) const;
 

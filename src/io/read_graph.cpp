@@ -16,7 +16,7 @@ namespace {
 /// Drops the attributes without a value, and the keys that only the reader needed.
 void drop_unused(Attributes& attributes, const ReadOptions& options) {
   std::erase_if(attributes, [&](const Attribute& attribute) {
-    if (!options.all_attributes &&
+    if ((!options.all_attributes || (options.only_understood && !attribute.is_understood())) &&
         std::ranges::count(options.attributes, attribute.name, &AttributeChoice::name) == 0) {
       return true;
     }

@@ -4,6 +4,8 @@
 
 #include "base/groups.hpp"
 #include "graph/components.hpp"
+#include "model/attributes/hierarchy.hpp"
+#include "model/attributes/learn_values.hpp"
 #include "model/scores.hpp"
 #include "model/structure.hpp"
 #include "model/targets.hpp"
@@ -41,24 +43,25 @@ std::vector<NodeRun> join_runs(std::span<const NodeRun> singles, std::span<const
   return runs;
 }
 
-FittedModel build(const EdgeList& graph, const Partition& partition, ModelKind kind,
-                  bool with_targets) {
-  EdgeList simple = graph;
-  simplify(simple);
+FittedModel build(const EdgeList& graph, std::span<const Attribute> attributes,
+                  const Partition& partition, ModelKind kind, bool with_targets) {
+  const auto [simple, relationships] = simplify_with_relationships(graph, attributes);
+  const LinkLists links(simple, relationships);
   const bool is_multigraph = simple.edges.size() < graph.edges.size();
   const Degrees simple_degrees = count_degrees(simple);
   const Degrees degrees = is_multigraph ? count_degrees(graph) : simple_degrees;
 
   const Components components = find_components(simple.node_count, simple.edges);
-  Structure structure = measure_structure(simple, degrees, components, partition);
+  Structure structure = measure_structure(simple, links, degrees, components, partition);
   Targets targets = with_targets ? measure_targets(simple, components, structure.runs) : Targets{};
 
   Groups<NodeId> blocks = group_indices(partition.block_of, partition.blocks);
   parallel_for(blocks.size(), [&](std::size_t block) {
     std::ranges::stable_sort(blocks[block], std::greater(), [&](NodeId node) {
       const NodeRun& run = structure.runs[node];
-      return std::array{degrees.out[node], degrees.in[node], run.group, run.two_way,
-                        run.outgoing,      run.incoming,     run.level, run.layer};
+      return std::array{degrees.out[node], degrees.in[node], run.group,
+                        run.two_way,       run.outgoing,     run.incoming,
+                        run.level,         run.siblings,     run.layer};
     });
   });
 
@@ -73,13 +76,19 @@ FittedModel build(const EdgeList& graph, const Partition& partition, ModelKind k
   for (BlockId block = 0; block < blocks.size(); ++block) {
     model.block_sizes.push_back(blocks.size_of(block));
   }
+  if (links.is_hierarchy) {
+    model.hierarchy = {
+        static_cast<Count>(
+            std::ranges::count_if(relationships, [](double value) { return std::isnan(value); })),
+        with_targets ? mean_cone_of_largest(links.one_way, components, structure.runs) : 0};
+  }
   // A huge graph has so many layers that they would make up most of the file, and tell little.
   constexpr std::size_t most_runs_with_layers = 50'000;
   std::vector<NodeRun> runs = join_runs(structure.runs, blocks.values, true);
   if (runs.size() > most_runs_with_layers) runs = join_runs(structure.runs, blocks.values, false);
   structure.runs = std::move(runs);
   std::vector<NodeId> id_of = Partition::from_order(blocks.values).block_of;
-  add_starting_links(structure, simple, components, id_of);
+  add_starting_links(structure, links, components, id_of);
   model.structure = std::move(structure);
   model.targets = std::move(targets);
 
@@ -120,6 +129,13 @@ std::vector<std::span<const DegreeRun>> Model::runs_by_block() const {
   return by_block;
 }
 
+std::vector<std::string_view> Model::attribute_names() const {
+  std::vector<std::string_view> names;
+  if (hierarchy) names.emplace_back("relationship");
+  for (const LinkValues& values : link_values) names.emplace_back(values.name);
+  return names;
+}
+
 std::vector<Totals> Model::block_totals() const {
   std::vector<Totals> by_block;
   for (const auto runs : runs_by_block()) {
@@ -132,11 +148,17 @@ std::vector<Totals> Model::block_totals() const {
 }
 
 FittedModel build_model(const EdgeList& graph, const Partition& partition, ModelKind kind) {
-  return build(graph, partition, kind, true);
+  return build(graph, {}, partition, kind, true);
 }
 
-Model build_counts(const EdgeList& graph, const Partition& partition, ModelKind kind) {
-  return build(graph, partition, kind, false).model;
+FittedModel build_model(const LoadedGraph& loaded, const Partition& partition, ModelKind kind) {
+  FittedModel fitted = build(loaded.graph, loaded.edge_attributes, partition, kind, true);
+  fitted.model.link_values = learn_link_values(loaded, partition);
+  return fitted;
+}
+
+Model build_counts(const LoadedGraph& loaded, const Partition& partition, ModelKind kind) {
+  return build(loaded.graph, loaded.edge_attributes, partition, kind, false).model;
 }
 
 }  // namespace topoforge

@@ -12,19 +12,18 @@ namespace {
 
 /// The links of one component of each of the parts, with its nodes numbered in the model's order.
 std::vector<std::vector<Edge>> original_links(std::span<const PartCounts* const> parts,
-                                              const EdgeList& simple, const Components& components,
+                                              const LinkLists& lists, const Components& components,
                                               std::span<const NodeId> id_of) {
   const std::vector<NodeId> node_with_id = Partition::from_order(id_of).block_of;
   std::vector<Count> wanted_for(components.count(), no_node);
   for (Count index = 0; index < parts.size(); ++index) {
     wanted_for[components.component_of[node_with_id[parts[index]->first_ids.front()]]] = index;
   }
-  std::vector<NodeId> local_id(simple.node_count);
+  std::vector<NodeId> local_id(id_of.size());
   std::vector<NodeId> next_id(components.count());
   for (const NodeId node : node_with_id) local_id[node] = next_id[components.component_of[node]]++;
 
   std::vector<std::vector<Edge>> links(parts.size());
-  const LinkLists lists(simple);
   for (const EdgeList* list : {&lists.two_way, &lists.one_way}) {
     for (const auto [source, target] : list->edges) {
       const Count index = wanted_for[components.component_of[source]];
@@ -36,7 +35,7 @@ std::vector<std::vector<Edge>> original_links(std::span<const PartCounts* const>
 
 }  // namespace
 
-void add_starting_links(Structure& structure, const EdgeList& simple, const Components& components,
+void add_starting_links(Structure& structure, const LinkLists& lists, const Components& components,
                         std::span<const NodeId> id_of) {
   const std::vector<PartCounts> parts = split_into_parts(structure);
   std::vector<const PartCounts*> hard(parts.size());
@@ -46,7 +45,7 @@ void add_starting_links(Structure& structure, const EdgeList& simple, const Comp
   std::erase(hard, nullptr);
   if (hard.empty()) return;
 
-  const auto originals = original_links(hard, simple, components, id_of);
+  const auto originals = original_links(hard, lists, components, id_of);
   for (std::size_t index = 0; index < hard.size(); ++index) {
     Links links(*hard[index], originals[index]);
     Random random(index);
@@ -54,7 +53,8 @@ void add_starting_links(Structure& structure, const EdgeList& simple, const Comp
     // Sorted, since the order of the links would tell which were which in the original.
     const std::span<Edge> edges = links.list.edges;
     for (Edge& link : edges.first(links.two_way_count)) link = canonical(link, false);
-    std::ranges::sort(edges.first(links.two_way_count));
+    std::ranges::sort(edges.first(links.sibling_count));
+    std::ranges::sort(edges.first(links.two_way_count).subspan(links.sibling_count));
     std::ranges::sort(edges.subspan(links.two_way_count));
     const Count part = hard[index]->groups.front().part;
     for (const auto [source, target] : edges) {

@@ -9,6 +9,7 @@
 #include <map>
 
 #include "graph/level_search.hpp"
+#include "model/attributes/hierarchy.hpp"
 
 namespace topoforge {
 namespace {
@@ -106,38 +107,51 @@ std::vector<bool> find_strong_components(const Graph& graph, const Components& c
   return is_strong;
 }
 
-/// A graph's nodes, before their groups have parts and numbers.
+/// A graph's nodes and links, before their groups have parts and numbers.
 struct NodeTraits {
-  const Graph& graph;
+  const LinkLists& links;
   const Degrees& degrees;
   std::span<const NodeRun> runs;
   std::span<const Group> groups;
 };
 
-/// A row for each node and each link end of a component, sorted. Two components have the same
-/// counts if they have the same signature.
-using Signature = std::vector<std::array<Count, 8>>;
+/// A row for each node and each link of a component, sorted. Two components have the same counts
+/// if they have the same signature.
+using Signature = std::vector<std::array<Count, 9>>;
 
-void write_signature(std::span<const NodeId> component, const NodeTraits& traits,
-                     Signature& signature) {
+/// The signature's rows of each component but the largest, in any order.
+Groups<Signature::value_type> signature_rows(const Components& components,
+                                             const NodeTraits& traits) {
   const auto place_of = [&](NodeId node) {
-    return 2 * traits.groups[node].bow_tie + traits.groups[node].colour;
+    const Group& group = traits.groups[node];
+    return std::pair(group.block, 8 * group.cyclic + 2 * group.bow_tie + group.colour);
   };
-  signature.clear();
-  for (const NodeId node : component) {
-    const NodeRun& run = traits.runs[node];
-    const BlockId block = traits.groups[node].block;
-    signature.push_back({block, place_of(node), run.two_way, run.outgoing, run.incoming, run.level,
-                         traits.degrees.out[node], traits.degrees.in[node]});
-    for (const NodeId target : traits.graph.out()[node]) {
-      // The lists of a simple graph's arcs are sorted.
-      const bool is_two_way =
-          !traits.graph.directed() || std::ranges::binary_search(traits.graph.out()[target], node);
-      signature.push_back({no_node, is_two_way, block, place_of(node), traits.groups[target].block,
-                           place_of(target)});
+  const LinkLists& links = traits.links;
+  const std::size_t nodes = traits.runs.size();
+  const std::size_t two_ways = links.two_way.edges.size();
+  const auto list_row = [&](std::size_t item, const auto& emit) {
+    if (item < nodes) {
+      if (components.component_of[item] == components.largest) return;
+      const NodeRun& run = traits.runs[item];
+      const auto [block, place] = place_of(static_cast<NodeId>(item));
+      emit(components.component_of[item],
+           {block, place, run.two_way, run.outgoing, run.incoming, run.siblings, run.level,
+            traits.degrees.out[item], traits.degrees.in[item]});
+      return;
     }
-  }
-  std::ranges::sort(signature);
+    const std::size_t index = item - nodes;
+    const Edge link =
+        index < two_ways ? links.two_way.edges[index] : links.one_way.edges[index - two_ways];
+    if (components.component_of[link.source] == components.largest) return;
+    auto from = place_of(link.source);
+    auto to = place_of(link.target);
+    if (index < two_ways && to < from) std::swap(from, to);
+    emit(components.component_of[link.source],
+         {no_node, index < two_ways, index < links.sibling_count, from.first, from.second, to.first,
+          to.second});
+  };
+  return group_by_key<Signature::value_type>(nodes + two_ways + links.one_way.edges.size(),
+                                             components.count(), list_row);
 }
 
 /// Returns the part of each component.
@@ -146,12 +160,13 @@ std::vector<Count> sort_into_parts(const Components& components, const std::vect
   parts = {{1, is_strong[components.largest]}};
   std::vector<Count> part_of(components.count());
   if (components.count() == 1) return part_of;
-  const Groups<NodeId> members = group_indices(components.component_of, components.count());
+  const auto rows = signature_rows(components, traits);
   std::array<std::map<Signature, Count>, 2> numbers;
   Signature signature;
   for (Count component = 0; component < components.count(); ++component) {
     if (component == components.largest) continue;
-    write_signature(members[component], traits, signature);
+    signature.assign(rows[component].begin(), rows[component].end());
+    std::ranges::sort(signature);
     const Count strong = is_strong[component];
     const auto [entry, is_new] = numbers[strong].try_emplace(signature, parts.size());
     if (is_new) parts.push_back({0, strong});
@@ -162,8 +177,14 @@ std::vector<Count> sort_into_parts(const Components& components, const std::vect
 
 }  // namespace
 
-LinkLists::LinkLists(const EdgeList& simple)
-    : two_way{simple.node_count, false}, one_way{simple.node_count, true} {
+LinkLists::LinkLists(const EdgeList& simple, std::span<const double> relationships)
+    : is_hierarchy(!relationships.empty()),
+      two_way{simple.node_count, false},
+      one_way{simple.node_count, true} {
+  if (is_hierarchy) {
+    sort_by_relationship(simple.edges, relationships, *this);
+    return;
+  }
   if (!simple.directed) {
     two_way.edges = simple.edges;
     return;
@@ -186,9 +207,13 @@ LinkLists::LinkLists(const EdgeList& simple)
   }
 }
 
-Structure measure_structure(const EdgeList& simple, const Degrees& degrees,
+EdgeList LinkLists::siblings() const {
+  const auto first = std::span(two_way.edges).first(sibling_count);
+  return {two_way.node_count, false, {first.begin(), first.end()}};
+}
+
+Structure measure_structure(const EdgeList& simple, const LinkLists& links, const Degrees& degrees,
                             const Components& components, const Partition& partition) {
-  const LinkLists links(simple);
   const Degrees two_ways = count_degrees(links.two_way);
   const Degrees one_ways = count_degrees(links.one_way);
   const Graph graph(simple);
@@ -212,8 +237,9 @@ Structure measure_structure(const EdgeList& simple, const Degrees& degrees,
     assign_levels(graph, components, structure.runs);
     is_strong = find_strong_components(graph, components, structure.runs);
   }
+  if (links.is_hierarchy) measure_hierarchy(links, components, structure.runs, groups);
   const std::vector<Count> part_of = sort_into_parts(
-      components, is_strong, {graph, degrees, structure.runs, groups}, structure.parts);
+      components, is_strong, {links, degrees, structure.runs, groups}, structure.parts);
 
   std::map<Group, Count> numbers;
   for (NodeId node = 0; node < simple.node_count; ++node) {
@@ -230,16 +256,21 @@ Structure measure_structure(const EdgeList& simple, const Degrees& degrees,
   }
   structure.two_way_links = count_edges_between(links.two_way, group_of, group_of);
   structure.one_way_links = count_edges_between(links.one_way, group_of, group_of);
+  structure.sibling_links = count_edges_between(links.siblings(), group_of, group_of);
   return structure;
 }
 
-Degrees simple_degrees(const Structure& structure) {
-  Degrees degrees;
-  for (const NodeRun& run : structure.runs) {
-    degrees.out.insert(degrees.out.end(), run.nodes, run.two_way + run.outgoing);
-    degrees.in.insert(degrees.in.end(), run.nodes, run.two_way + run.incoming);
-  }
-  return degrees;
+DegreeRun simple_degrees(const NodeRun& run, bool directed) {
+  if (!directed) return {run.nodes, run.degree(), run.degree()};
+  return {run.nodes, run.two_way + run.outgoing, run.two_way + run.incoming};
+}
+
+Degrees simple_degrees(const Model& model) {
+  std::vector<DegreeRun> runs;
+  runs.reserve(model.structure.runs.size());
+  for (const NodeRun& run : model.structure.runs)
+    runs.push_back(simple_degrees(run, model.directed));
+  return expand_runs(runs);
 }
 
 }  // namespace topoforge

@@ -10,26 +10,34 @@ namespace topoforge {
 
 /// A simple graph as its links.
 struct LinkLists {
-  explicit LinkLists(const EdgeList& simple);
+  /// `relationships` is empty, or has one for each edge of an undirected graph.
+  LinkLists(const EdgeList& simple, std::span<const double> relationships);
 
+  [[nodiscard]] EdgeList siblings() const;
+
+  bool is_hierarchy;
+  /// The first `sibling_count` join siblings.
+  std::size_t sibling_count = 0;
   EdgeList two_way;
   EdgeList one_way;
 };
 
 /// A Structure before its nodes are put in order: `runs` has one entry for each node, without
 /// coreness or layer. `degrees` count loops and repeats too.
-Structure measure_structure(const EdgeList& simple, const Degrees& degrees,
+Structure measure_structure(const EdgeList& simple, const LinkLists& links, const Degrees& degrees,
                             const Components& components, const Partition& partition);
 
 /// Stores a randomised copy of the graph's links for each part whose counts alone give no
 /// realisation. `id_of` has each node's number in the structure.
-void add_starting_links(Structure& structure, const EdgeList& simple, const Components& components,
+void add_starting_links(Structure& structure, const LinkLists& lists, const Components& components,
                         std::span<const NodeId> id_of);
 
-/// The in- and out-degrees in the simple graph, of the nodes that the runs stand for.
-Degrees simple_degrees(const Structure& structure);
+/// The in- and out-degrees in the simple graph, of each node of a run.
+DegreeRun simple_degrees(const NodeRun& run, bool directed);
+Degrees simple_degrees(const Model& model);
 
-/// build_model() without the targets, the coreness and the layers.
-Model build_counts(const EdgeList& graph, const Partition& partition, ModelKind kind);
+/// build_model() without the targets, the coreness and the layers, and with no attribute but the
+/// relationships.
+Model build_counts(const LoadedGraph& loaded, const Partition& partition, ModelKind kind);
 
 }  // namespace topoforge

@@ -4,6 +4,8 @@
 #include <array>
 #include <map>
 
+#include "model/attributes/hierarchy.hpp"
+#include "model/attributes/learn_values.hpp"
 #include "realise/realise.hpp"
 #include "topoforge/error.hpp"
 #include "topoforge/model.hpp"
@@ -86,6 +88,7 @@ void check_runs(const Model& model) {
         const NodeRun& run = runs[next - 1];
         require(run.nodes > 0 && run.group < model.structure.groups.size() &&
                     model.structure.groups[run.group].block == block &&
+                    (model.directed || Sum{run.two_way} + run.outgoing + run.incoming <= out) &&
                     Sum{run.two_way} + run.outgoing <= out &&
                     Sum{run.two_way} + run.incoming <= in && run.coreness <= run.degree(),
                 "structure.nodes does not match the blocks and degrees");
@@ -105,7 +108,7 @@ void check_links(const Model& model) {
           "a group's colour must be 0 or 1");
   check_pairs(structure.two_way_links, false, "structure.two_way_links");
   check_pairs(structure.one_way_links, true, "structure.one_way_links");
-  require(model.directed || structure.one_way_links.empty(),
+  require(model.directed || model.hierarchy || structure.one_way_links.empty(),
           "it is undirected but has one-way links");
   std::vector<std::array<Sum, all_roles.size()>> ends(groups.size());
   std::map<Edge, Sum> block_edges;
@@ -131,6 +134,36 @@ void check_links(const Model& model) {
           "its links do not match the degrees of structure.nodes");
 }
 
+/// Siblings must be among the two-way links, and only a hierarchy has them, a clique or cycles.
+void check_hierarchy(const Model& model) {
+  const Structure& structure = model.structure;
+  const auto has_proper_marks = [&](const Group& group) {
+    return Sum{group.clique} + group.cyclic <= (model.hierarchy ? 1 : 0);
+  };
+  require(std::ranges::all_of(structure.groups, has_proper_marks) &&
+              (model.hierarchy || structure.sibling_links.empty()),
+          "structure has cliques, cycles or siblings that do not match attributes.relationship");
+  check_pairs(structure.sibling_links, false, "structure.sibling_links");
+  std::vector<Sum> ends(structure.groups.size());
+  for (const CountedEdge& pair : structure.sibling_links) {
+    const auto all = std::ranges::lower_bound(structure.two_way_links, pair);
+    require(all != structure.two_way_links.end() && all->source == pair.source &&
+                all->target == pair.target,
+            "structure.sibling_links must be among the two-way links");
+    ends[pair.source] += pair.count;
+    ends[pair.target] += pair.count;
+  }
+  for (const NodeRun& run : structure.runs) {
+    require(run.siblings <= run.two_way, "a node has more siblings than two-way links");
+    ends[run.group] -= Sum{run.nodes} * run.siblings;
+  }
+  require(std::ranges::count(ends, 0) == std::ssize(ends),
+          "structure.sibling_links does not match the siblings of structure.nodes");
+  const auto [unknown_links, mean_cone] = model.hierarchy.value_or(HierarchyFigures());
+  require(unknown_links <= peer_links(structure) && mean_cone >= 0 && mean_cone <= model.nodes,
+          "attributes.relationship holds a figure that this graph cannot have");
+}
+
 /// Each part must have nodes, and counts that its components can share equally.
 void check_parts(const Model& model) {
   const Structure& structure = model.structure;
@@ -154,7 +187,8 @@ void check_parts(const Model& model) {
   }
   require(std::ranges::count(has_nodes, false) == 0, "each group must have nodes");
   require(std::ranges::all_of(structure.two_way_links, is_shared_pair) &&
-              std::ranges::all_of(structure.one_way_links, is_shared_pair),
+              std::ranges::all_of(structure.one_way_links, is_shared_pair) &&
+              std::ranges::all_of(structure.sibling_links, is_shared_pair),
           "a part's components must have equal links");
   require(std::ranges::all_of(structure.starting_links,
                               [&](const PartLink& link) { return link.part < count; }),
@@ -166,7 +200,8 @@ void check_parts(const Model& model) {
     require(!part.runs.empty(), "each part must have nodes");
     const bool has_levels = part.runs.front().level > 0;
     const auto agrees = [&](const NodeRun& run) { return (run.level > 0) == has_levels; };
-    require(std::ranges::all_of(part.runs, agrees) && (!has_levels || part.two_way_links.empty()),
+    require(std::ranges::all_of(part.runs, agrees) &&
+                (model.hierarchy ? has_levels : !has_levels || part.two_way_links.empty()),
             "levels must be given to all nodes of an acyclic part, or to none");
     require(part.starting_links.empty() || is_realisation(Links(part, part.starting_links), part),
             "structure.starting_links does not match the counts");
@@ -201,8 +236,9 @@ void check_joint_degrees(const Model& model) {
   };
   std::map<Count, DegreeClass> classes;
   for (const NodeRun& run : model.structure.runs) {
-    classes[run.two_way + run.outgoing].nodes[0] += run.nodes;
-    classes[run.two_way + run.incoming].nodes[1] += run.nodes;
+    const auto [nodes, out, in] = simple_degrees(run, model.directed);
+    classes[out].nodes[0] += nodes;
+    classes[in].nodes[1] += nodes;
   }
 
   check_pairs(model.joint_degrees, model.directed, "joint_degrees");
@@ -232,9 +268,11 @@ void validate(const Model& model) {
   check_blocks(model);
   check_runs(model);
   check_links(model);
+  check_hierarchy(model);
   check_parts(model);
   check_targets(model);
   check_joint_degrees(model);
+  validate_link_values(model);
 }
 
 }  // namespace topoforge

@@ -15,8 +15,11 @@ EdgeSwapper::EdgeSwapper(EdgeList& graph, const SwapRules& rules)
   const auto list_ends = [&] {
     const std::size_t last_group =
         std::max(std::ranges::max(rules.source_group), std::ranges::max(rules.target_group));
-    ends_by_class_ = group_by_key<End>(
-        end_count(), end_class(last_group + 1, two_way), [&](std::size_t end, const auto& emit) {
+    first_sibling_class_ = end_class(last_group + 1, two_way);
+    const std::size_t classes =
+        first_sibling_class_ + (rules.sibling_count > 0 ? last_group + 1 : 0);
+    ends_by_class_ =
+        group_by_key<End>(end_count(), classes, [&](std::size_t end, const auto& emit) {
           emit(class_of(static_cast<End>(end)), static_cast<End>(end));
         });
   };
@@ -25,7 +28,7 @@ EdgeSwapper::EdgeSwapper(EdgeList& graph, const SwapRules& rules)
     for (Count index = 0; index < edges_.size(); ++index) {
       present_.prefetch(edges_[std::min(index + lookahead, edges_.size() - 1)]);
       const Edge edge = edges_[index];
-      if (!present_.insert(edge) || edge.source == edge.target || descent(edge) > 0) {
+      if (!present_.insert(edge) || edge.source == edge.target || descent(edge, index) > 0) {
         suspects_.push_back(index);
       }
     }
@@ -70,8 +73,9 @@ bool EdgeSwapper::swap_unless_worse(End first, End second, Random& random) {
   const Edge old_first = edges_[first / 2];
   const Edge old_second = edges_[second / 2];
   const int most_added = random.below(256 + 16 * edges_.size()) == 0 ? 1 : 0;
-  std::int64_t change = (key_of(new_first) == key_of(new_second) ? 1 : 0) + descent(new_first) +
-                        descent(new_second) - descent(old_first) - descent(old_second);
+  std::int64_t change = (key_of(new_first) == key_of(new_second) ? 1 : 0) +
+                        descent(new_first, first / 2) + descent(new_second, second / 2) -
+                        descent(old_first, first / 2) - descent(old_second, second / 2);
   // The set is asked only while its answer can matter: each old edge takes one off at most.
   if (change - 2 > most_added) return false;
   for (const Edge edge : {new_first, new_second}) change += is_new(edge) ? 0 : 1;
@@ -84,7 +88,7 @@ bool EdgeSwapper::swap_unless_worse(End first, End second, Random& random) {
 }
 
 bool EdgeSwapper::is_defect(Count edge) const {
-  return edges_[edge].source == edges_[edge].target || descent(edges_[edge]) > 0 ||
+  return edges_[edge].source == edges_[edge].target || descent(edges_[edge], edge) > 0 ||
          present_.is_repeated(edges_[edge]);
 }
 

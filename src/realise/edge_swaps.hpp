@@ -24,8 +24,14 @@ struct SwapRules {
   std::span<const Count> target_group;
   /// The first so many edges have no direction.
   std::size_t two_way_count;
-  /// If it is not empty, edges must run to a higher level.
+  /// If it is not empty, the other edges must run to a higher level.
   std::span<const Count> level_of;
+  /// The first so many of the two-way edges swap only with each other.
+  std::size_t sibling_count = 0;
+  /// If it is not empty, an edge between two nodes that are 1 here may also stay on its level.
+  std::span<const Count> is_cyclic;
+  /// What role_of() calls the source of a one-way edge: `outgoing` or `provider_end`.
+  Role source_role = outgoing;
 };
 
 /// Rewires a graph by double edge swaps, which exchange the nodes at two ends of one class. Every
@@ -44,14 +50,19 @@ class EdgeSwapper {
     return end % 2 == 0 ? edges_[end / 2].source : edges_[end / 2].target;
   }
   [[nodiscard]] Role role_of(End end) const {
-    return end / 2 < rules_.two_way_count ? two_way : static_cast<Role>(outgoing + end % 2);
+    if (end / 2 < rules_.sibling_count) return sibling_end;
+    return end / 2 < rules_.two_way_count ? two_way
+                                          : static_cast<Role>(rules_.source_role + end % 2);
   }
   [[nodiscard]] Count group_of(End end) const {
     return (role_of(end) == incoming ? rules_.target_group : rules_.source_group)[node_at(end)];
   }
   /// An end's class never changes.
   [[nodiscard]] std::size_t class_of(End end) const {
-    return end_class(group_of(end), role_of(end));
+    const Role role = role_of(end);
+    if (role == sibling_end) return first_sibling_class_ + group_of(end);
+    return end_class(group_of(end),
+                     role < sibling_end ? role : static_cast<Role>(outgoing + end % 2));
   }
   [[nodiscard]] const Groups<End>& ends_by_class() const { return ends_by_class_; }
   [[nodiscard]] End random_peer(End end, Random& random) const {
@@ -63,7 +74,8 @@ class EdgeSwapper {
   [[nodiscard]] bool allows(End first, End second) const {
     const Edge new_first = with_node(first, node_at(second));
     const Edge new_second = with_node(second, node_at(first));
-    return descent(new_first) + descent(new_second) == 0 && is_new(new_first) && is_new(new_second);
+    return descent(new_first, first / 2) + descent(new_second, second / 2) == 0 &&
+           is_new(new_first) && is_new(new_second);
   }
   /// The ends must be of different edges.
   void swap(End first, End second);
@@ -97,10 +109,13 @@ class EdgeSwapper {
   [[nodiscard]] bool is_new(Edge edge) const {
     return edge.source != edge.target && !present_.contains(edge);
   }
-  /// By how many levels the edge's target is too low.
-  [[nodiscard]] std::int64_t descent(Edge edge) const {
-    if (rules_.level_of.empty()) return 0;
-    const std::int64_t least = std::int64_t{rules_.level_of[edge.source]} + 1;
+  /// By how many levels the edge's target is too low, if it were the edge of that index.
+  [[nodiscard]] std::int64_t descent(Edge edge, Count index) const {
+    if (rules_.level_of.empty() || index < rules_.two_way_count) return 0;
+    const Count slack = rules_.is_cyclic.empty()
+                            ? 0
+                            : rules_.is_cyclic[edge.source] & rules_.is_cyclic[edge.target];
+    const std::int64_t least = std::int64_t{rules_.level_of[edge.source]} + 1 - slack;
     return std::max<std::int64_t>(least - rules_.level_of[edge.target], 0);
   }
   [[nodiscard]] bool is_defect(Count edge) const;
@@ -116,6 +131,7 @@ class EdgeSwapper {
   const EdgeList& graph_;
   std::span<Edge> edges_;
   SwapRules rules_;
+  std::size_t first_sibling_class_ = 0;
   Groups<End> ends_by_class_;
   EdgeSet present_;
   /// The edges that repair() has yet to look at.

@@ -125,6 +125,18 @@ class GreedyBuilder {
       }
       serve(node, incoming);
     }
+    // Only a hierarchy has two-way links as well, and levels do not bind them.
+    if (part_.two_way_links.empty()) return;
+    const Graph linked(part_.node_count(), one_way_links_, false);
+    std::vector<NodeId> by_peers(order.begin(), order.end());
+    std::ranges::stable_sort(by_peers, std::greater(),
+                             [&](NodeId node) { return free_ends(node, two_way); });
+    for (const NodeId node : by_peers) offer(node, two_way);
+    for (const NodeId node : by_peers) {
+      is_served_[node] = true;
+      for (const NodeId other : linked.out()[node]) last_linked_to_[other] = node;
+      serve(node, two_way);
+    }
   }
 
   /// Gives the node as many of its links in one role as it can get.
@@ -189,6 +201,7 @@ class GreedyBuilder {
 }  // namespace
 
 Links construct_greedily(const PartCounts& part, Seed seed) {
+  if (!part.sibling_links.empty()) return build_siblings_apart(part, seed, construct_greedily);
   return GreedyBuilder(part).build(seed);
 }
 

@@ -7,9 +7,20 @@ namespace topoforge {
 Links::Links(const PartCounts& part, std::span<const Edge> links)
     : list{.node_count = part.node_count(), .edges = {links.begin(), links.end()}},
       two_way_count(part.two_way_count()),
+      sibling_count(part.sibling_count()),
       connectivity(part.connectivity),
       group_of(part.per_node(&NodeRun::group)) {
   if (part.runs.front().level > 0) level_of = part.per_node(&NodeRun::level);
+  if (std::ranges::count(part.groups, 1, &Group::cyclic) == 0) return;
+  for (const Count group : group_of) is_cyclic.push_back(part.groups[group].cyclic);
+}
+
+void Links::append_relationships(Buffer<double>& relationships) const {
+  const std::size_t first = relationships.size();
+  relationships.resize(first + sibling_count, static_cast<int>(Relationship::sibling));
+  relationships.resize(first + two_way_count - provider_count,
+                       static_cast<int>(Relationship::peer));
+  relationships.resize(first + list.edges.size(), static_cast<int>(Relationship::provider));
 }
 
 void Links::append_edges(Buffer<Edge>& edges, bool directed, std::span<const NodeId> id_of) const {
@@ -30,7 +41,15 @@ Graph Links::directed_graph() const {
   return {list.node_count, edges, true};
 }
 
+Links build_siblings_apart(const PartCounts& part, Seed seed,
+                           Links (*build)(const PartCounts&, Seed)) {
+  Links links(part, build(part.only_siblings(), derive_seed(seed, 0)).list.edges);
+  build(part.without_siblings(), derive_seed(seed, 1)).append_edges(links.list.edges, false);
+  return links;
+}
+
 Links match_ends(const PartCounts& part, Seed seed) {
+  if (!part.sibling_links.empty()) return build_siblings_apart(part, seed, match_ends);
   std::vector<NodeId> first_nodes{0};
   for (const NodeRun& run : part.runs) first_nodes.push_back(first_nodes.back() + run.nodes);
   const auto list_ends = [&](std::size_t index, const auto& emit) {

@@ -1,6 +1,7 @@
 #include "realise/part_counts.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace topoforge {
 namespace {
@@ -25,6 +26,27 @@ std::size_t PartCounts::two_way_count() const {
 
 std::size_t PartCounts::link_count() const {
   return total_of(two_way_links) + total_of(one_way_links);
+}
+
+std::size_t PartCounts::sibling_count() const {
+  return total_of(sibling_links);
+}
+
+PartCounts PartCounts::only_siblings() const {
+  PartCounts only{.groups = groups, .two_way_links = sibling_links};
+  for (const NodeRun& run : runs) {
+    only.runs.push_back({.nodes = run.nodes, .group = run.group, .two_way = run.siblings});
+  }
+  return only;
+}
+
+PartCounts PartCounts::without_siblings() const {
+  PartCounts rest = *this;
+  for (NodeRun& run : rest.runs) run.two_way -= std::exchange(run.siblings, 0);
+  for (const auto [source, target, count] : std::exchange(rest.sibling_links, {})) {
+    std::ranges::lower_bound(rest.two_way_links, CountedEdge{source, target, 0})->count -= count;
+  }
+  return rest;
 }
 
 std::vector<Count> PartCounts::per_node(Count NodeRun::*member) const {
@@ -76,6 +98,7 @@ std::vector<PartCounts> split_into_parts(const Structure& structure) {
   };
   deal(structure.two_way_links, &PartCounts::two_way_links);
   deal(structure.one_way_links, &PartCounts::one_way_links);
+  deal(structure.sibling_links, &PartCounts::sibling_links);
   for (const auto [part, source, target] : structure.starting_links) {
     parts[part].starting_links.push_back({source, target});
   }

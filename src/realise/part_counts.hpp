@@ -19,12 +19,17 @@ struct PartCounts {
   std::vector<NodeId> first_ids;
   std::vector<CountedEdge> two_way_links;
   std::vector<CountedEdge> one_way_links;
+  std::vector<CountedEdge> sibling_links;
   /// Empty unless the model has them.
   std::vector<Edge> starting_links;
 
   [[nodiscard]] NodeId node_count() const;
   [[nodiscard]] std::size_t two_way_count() const;
+  [[nodiscard]] std::size_t sibling_count() const;
   [[nodiscard]] std::size_t link_count() const;
+  /// The part with its sibling links alone, as plain two-way links; and with all its others.
+  [[nodiscard]] PartCounts only_siblings() const;
+  [[nodiscard]] PartCounts without_siblings() const;
   /// One member of each node's run.
   [[nodiscard]] std::vector<Count> per_node(Count NodeRun::*member) const;
   /// The model's number for each node of one copy.

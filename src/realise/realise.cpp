@@ -212,7 +212,8 @@ bool can_realise_from_counts(const PartCounts& part) {
 
 void randomise(Links& links, const PartCounts& part, Random& random) {
   permute_runs(links, part, random);
-  if (!links.level_of.empty()) {
+  // A hierarchy is shallow, and most of its swaps are allowed as it is.
+  if (!links.level_of.empty() && links.two_way_count == 0) {
     const std::vector<Count> groups = groups_by_level(links);
     swap_at_random(links, {links.list, {groups, groups, links.two_way_count}}, random);
   }
@@ -245,7 +246,10 @@ bool is_realisation(Links links, const PartCounts& part) {
   };
   const EdgeList two_ways = list_of(edges.first(links.two_way_count), false);
   const EdgeList one_ways = list_of(edges.subspan(links.two_way_count), true);
+  const EdgeList siblings = list_of(edges.first(links.sibling_count), false);
   if (count_degrees(two_ways).out != part.per_node(&NodeRun::two_way) ||
+      count_degrees(siblings).out != part.per_node(&NodeRun::siblings) ||
+      count_edges_between(siblings, links.group_of, links.group_of) != part.sibling_links ||
       count_degrees(one_ways) !=
           Degrees{part.per_node(&NodeRun::outgoing), part.per_node(&NodeRun::incoming)} ||
       count_edges_between(two_ways, links.group_of, links.group_of) != part.two_way_links ||

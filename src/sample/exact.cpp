@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <functional>
 
+#include "model/attributes/hierarchy.hpp"
 #include "realise/realise.hpp"
+#include "sample/attributes/steer_cones.hpp"
 
 namespace topoforge {
 namespace {
@@ -12,9 +14,20 @@ namespace {
 /// small that they have only a few realisations.
 constexpr Count most_draws_per_part = 256;
 
-Buffer<Edge> draw_copies(const PartCounts& part, bool directed, Seed seed) {
+/// Edges, and in a hierarchy their relationships.
+struct Drawn {
+  void append(const Links& links, const Model& model, std::span<const NodeId> id_of) {
+    links.append_edges(edges, model.directed, id_of);
+    if (model.hierarchy) links.append_relationships(relationships);
+  }
+
   Buffer<Edge> edges;
-  if (part.link_count() == 0) return edges;
+  Buffer<double> relationships;
+};
+
+Drawn draw_copies(const PartCounts& part, const Model& model, Seed seed) {
+  Drawn drawn;
+  if (part.link_count() == 0) return drawn;
   std::vector<Links> draws;
   draws.reserve(std::min(part.copies, most_draws_per_part));
   std::vector<NodeId> ids = part.model_ids(0);
@@ -22,10 +35,18 @@ Buffer<Edge> draw_copies(const PartCounts& part, bool directed, Seed seed) {
   const std::vector<Count> steps = part.per_node(&NodeRun::nodes);
   for (Count copy = 0; copy < part.copies; ++copy) {
     if (copy < most_draws_per_part) draws.push_back(realise(part, derive_seed(seed, copy)));
-    draws[copy % most_draws_per_part].append_edges(edges, directed, ids);
+    drawn.append(draws[copy % most_draws_per_part], model, ids);
     std::ranges::transform(ids, steps, ids.begin(), std::plus());
   }
-  return edges;
+  return drawn;
+}
+
+/// A hierarchy is steered as the undirected graph that it is.
+void hide_direction(Links& links, std::span<NodeRun> runs) {
+  links.provider_count = links.list.edges.size() - links.two_way_count;
+  links.two_way_count = links.list.edges.size();
+  for (NodeRun& run : runs)
+    run.two_way += std::exchange(run.outgoing, 0) + std::exchange(run.incoming, 0);
 }
 
 }  // namespace
@@ -37,23 +58,32 @@ Sample draw_exact(const Model& model, const ExactOptions& options) {
   }
 
   Sample sample{.graph = {model.nodes, model.directed}};
-  Buffer<Edge>& edges = sample.graph.edges;
   Links largest = realise(parts[0], derive_seed(options.seed, 0));
   if (options.effort && options.connect && !largest.list.edges.empty()) {
+    if (model.hierarchy) hide_direction(largest, parts[0].runs);
     sample.misses = steer(largest, parts[0].runs, model.targets,
                           {model.directed, *options.effort, derive_seed(options.seed, parts.size()),
                            options.progress});
   }
+  if (model.hierarchy && options.connect) {
+    steer_cones(largest, model.hierarchy->mean_cone, derive_seed(options.seed, parts.size() + 1));
+  }
   // A connected graph's nodes have the model's numbers already.
-  largest.append_edges(edges, model.directed,
-                       parts.size() > 1 ? parts[0].model_ids(0) : std::vector<NodeId>());
+  Drawn all;
+  all.append(largest, model, parts.size() > 1 ? parts[0].model_ids(0) : std::vector<NodeId>());
 
-  std::vector<Buffer<Edge>> others(parts.size());
+  std::vector<Drawn> others(parts.size());
   parallel_for(parts.size() - 1, [&](std::size_t other) {
     const std::size_t index = other + 1;
-    others[index] = draw_copies(parts[index], model.directed, derive_seed(options.seed, index));
+    others[index] = draw_copies(parts[index], model, derive_seed(options.seed, index));
   });
-  for (const Buffer<Edge>& more : others) edges.insert(edges.end(), more.begin(), more.end());
+  for (const auto& [edges, relationships] : others) {
+    all.edges.insert(all.edges.end(), edges.begin(), edges.end());
+    all.relationships.insert(all.relationships.end(), relationships.begin(), relationships.end());
+  }
+  sample.graph.edges = std::move(all.edges);
+  if (model.hierarchy)
+    sample.edge_attributes.push_back(relationship_attribute(std::move(all.relationships)));
   return sample;
 }
 

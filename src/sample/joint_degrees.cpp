@@ -102,7 +102,7 @@ EdgeList construct(const Model& model, const Degrees& degrees, Random& random) {
 
 EdgeList draw_with_joint_degrees(const Model& model, double swaps_per_edge, Seed seed) {
   Random random(seed);
-  const Degrees degrees = simple_degrees(model.structure);
+  const Degrees degrees = simple_degrees(model);
   EdgeList graph = construct(model, degrees, random);
   const SwapRules rules{degrees.out, degrees.in, 0};
   // Only a directed graph's construction leaves anything to repair.

@@ -6,12 +6,15 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "base/memory.hpp"
 #include "graph/components.hpp"
+#include "model/attributes/hierarchy.hpp"
 #include "model/structure.hpp"
 #include "realise/connect.hpp"
 #include "realise/realise.hpp"
+#include "sample/attributes/rescaling.hpp"
 #include "topoforge/error.hpp"
 #include "topoforge/sample.hpp"
 #include "topoforge/statistics.hpp"
@@ -213,9 +216,16 @@ bool is_known_acyclic(const PartCounts& part) {
 /// The graph that the new model is counted from, with the block of each node.
 class Scaffold {
  public:
-  Scaffold(bool directed, Seed seed) : graph_{0, directed}, random_(seed) {}
+  Scaffold(const Model& model, Seed seed)
+      : graph_{0, model.directed}, is_hierarchy_(model.hierarchy.has_value()), random_(seed) {}
 
   [[nodiscard]] NodeId node_count() const { return graph_.node_count; }
+
+  /// Those that have a node, in rising order.
+  [[nodiscard]] std::vector<BlockId> blocks() const {
+    const std::set<BlockId> used(block_of_.begin(), block_of_.end());
+    return {used.begin(), used.end()};
+  }
 
   void add_copies(const PartCounts& part, Count copies) {
     if (copies > 0) add(realise(part, random_()), part, copies);
@@ -235,18 +245,25 @@ class Scaffold {
       redirect(defects, links, swapper, scaled, random_);
     }
     if (part.connectivity != Connectivity::any) {
-      attach_pieces(links, scaled, graph_.directed, random_);
+      attach_pieces(links, scaled, graph_.directed || is_hierarchy_, random_);
     }
-    if (is_known_acyclic(part)) break_cycles(links);
+    if (is_hierarchy_) {
+      restore_hierarchy(links, part, random_);
+    } else if (is_known_acyclic(part)) {
+      break_cycles(links);
+    }
     add(links, scaled, part.copies);
   }
 
   Model count(ModelKind kind) && {
-    simplify(graph_);
-    if (graph_.edges.empty()) {
-      throw UsageError(fmt::format("--nodes {} leaves no edge", graph_.node_count));
+    LoadedGraph whole{.graph = std::move(graph_)};
+    if (is_hierarchy_)
+      whole.edge_attributes.push_back(relationship_attribute(std::move(relationships_)));
+    simplify(whole);
+    if (whole.graph.edges.empty()) {
+      throw UsageError(fmt::format("--nodes {} leaves no edge", whole.graph.node_count));
     }
-    return build_counts(graph_, Partition::from_labels(std::move(block_of_)), kind);
+    return build_counts(whole, Partition::from_labels(std::move(block_of_)), kind);
   }
 
  private:
@@ -255,12 +272,15 @@ class Scaffold {
     for (Count copy = 0; copy < copies; ++copy) {
       std::iota(id_of.begin(), id_of.end(), graph_.node_count);
       links.append_edges(graph_.edges, graph_.directed, id_of);
+      if (is_hierarchy_) links.append_relationships(relationships_);
       graph_.node_count += links.list.node_count;
       for (const Count group : links.group_of) block_of_.push_back(part.groups[group].block);
     }
   }
 
   EdgeList graph_;
+  bool is_hierarchy_;
+  Buffer<double> relationships_;
   std::vector<BlockId> block_of_;
   Random random_;
 };
@@ -328,13 +348,16 @@ Model rescale(const Model& model, NodeId nodes, Seed seed) {
   // The largest component gets its share, or the least that it needs, and all that rounding leaves.
   const double reserved =
       std::max(factor * largest.node_count(), static_cast<double>(least_nodes(largest)));
-  Scaffold scaffold(model.directed, seed);
+  Scaffold scaffold(model, seed);
   if (reserved < nodes) {
     add_smaller_parts(parts, ratio(nodes - reserved, model.nodes - largest.node_count()),
                       model.nodes, scaffold);
   }
   scaffold.add_resized(largest, nodes - scaffold.node_count());
+  const std::vector<BlockId> former_blocks = scaffold.blocks();
   Model scaled = std::move(scaffold).count(model.kind);
+
+  carry_attributes(model, former_blocks, scaled);
 
   // Paths and cores depend on the size, and are left free.
   Targets& targets = scaled.targets = model.targets;

@@ -1,6 +1,7 @@
 #include "topoforge/sample.hpp"
 
 #include "base/memory.hpp"
+#include "sample/attributes/link_attributes.hpp"
 #include "sample/exact.hpp"
 #include "sample/joint_degrees.hpp"
 #include "sample/poisson/merge_components.hpp"
@@ -54,6 +55,18 @@ Sample Sampler::draw_once(Seed seed) const {
 }
 
 Sample Sampler::draw(Seed seed) const {
+  Sample sample = draw_graph(seed);
+  if (options_.attributes) {
+    // No part or redraw has so high a number.
+    draw_link_attributes(model_, derive_seed(seed, no_node), sample);
+  } else {
+    sample.node_attributes.clear();
+    sample.edge_attributes.clear();
+  }
+  return sample;
+}
+
+Sample Sampler::draw_graph(Seed seed) const {
   if (is_poisson(options_.method)) return draw_until_connected(seed);
   if (options_.method == SampleMethod::joint_degrees) {
     return {.graph = draw_with_joint_degrees(model_, usual_swaps_per_edge * options_.effort, seed)};

@@ -71,7 +71,7 @@ TEST_CASE("trees, complete graphs and multigraphs can be sampled by every method
     for (const auto& [name, method] : sample_method_names) {
       const EdgeList graph = Sampler(model, {.method = method, .effort = 0.02}).draw(1).graph;
       CHECK(is_simple(graph));
-      if (!is_poisson(method)) CHECK(count_degrees(graph) == simple_degrees(model.structure));
+      if (!is_poisson(method)) CHECK(count_degrees(graph) == simple_degrees(model));
     }
   }
 }
@@ -192,7 +192,7 @@ TEST_CASE("swaps judged in batches give one graph at any thread count") {
   const EdgeList graph = draw_with(1);
   CHECK((graph.edges == draw_with(3).edges));
   CHECK(is_simple(graph));
-  CHECK(count_degrees(graph) == simple_degrees(model.structure));
+  CHECK(count_degrees(graph) == simple_degrees(model));
 }
 
 TEST_CASE("common neighbours are found in each of three ways, on every instruction set") {

@@ -16,7 +16,7 @@ namespace {
 
 bool realises(const EdgeList& graph, const Model& model) {
   const Degrees degrees = count_degrees(graph);
-  return degrees == simple_degrees(model.structure) && is_simple(graph) &&
+  return degrees == simple_degrees(model) && is_simple(graph) &&
          count_edges_between(graph, degrees.out, degrees.in) == model.joint_degrees;
 }
 

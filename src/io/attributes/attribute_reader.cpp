@@ -146,7 +146,8 @@ AttributeReader::Column AttributeReader::describe(std::string_view key, std::siz
   }
   column.is_wanted =
       std::ranges::count(scope_.needed_keys, lower_key) > 0 ||
-      (options_->all_attributes && !key.empty() && (column.keeps_numbers() || !scope_.is_flow_log));
+      (options_->all_attributes && !key.empty() &&
+       (column.keeps_numbers() || !(scope_.is_flow_log || options_->only_understood)));
   return column;
 }
 

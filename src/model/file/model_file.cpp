@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "model/attributes/attributes_file.hpp"
 #include "model/file/json_member.hpp"
 #include "model/file/migration.hpp"
 #include "topoforge/error.hpp"
@@ -33,7 +34,9 @@ Columns<Group> group_columns() {
   return {{"block", &Group::block},
           {"part", &Group::part},
           {"bow_tie", &Group::bow_tie, optional},
-          {"colour", &Group::colour, optional}};
+          {"colour", &Group::colour, optional},
+          {"clique", &Group::clique, optional},
+          {"cyclic", &Group::cyclic, optional}};
 }
 
 Columns<NodeRun> node_columns() {
@@ -44,7 +47,8 @@ Columns<NodeRun> node_columns() {
           {"incoming", &NodeRun::incoming, optional},
           {"coreness", &NodeRun::coreness, optional},
           {"layer", &NodeRun::layer, optional},
-          {"level", &NodeRun::level, optional}};
+          {"level", &NodeRun::level, optional},
+          {"siblings", &NodeRun::siblings, optional}};
 }
 
 Columns<Part> part_columns() {
@@ -73,6 +77,7 @@ Structure structure_of(const Member& section) {
           .runs = section["nodes"].table(node_columns()),
           .two_way_links = section["two_way_links"].table(pair_columns()),
           .one_way_links = section["one_way_links"].table(pair_columns()),
+          .sibling_links = section.optional_table("sibling_links", pair_columns()),
           .starting_links = section.optional_table("starting_links", link_columns())};
 }
 
@@ -82,6 +87,7 @@ Json structure_json(const Structure& structure) {
                {"two_way_links", table_json(structure.two_way_links, pair_columns())},
                {"one_way_links", table_json(structure.one_way_links, pair_columns())}};
   add_optional_table(section, "parts", structure.parts, part_columns());
+  add_optional_table(section, "sibling_links", structure.sibling_links, pair_columns());
   add_optional_table(section, "starting_links", structure.starting_links, link_columns());
   return section;
 }
@@ -157,8 +163,7 @@ Model model_of(Json json) {
   model.joint_degrees = file["joint_degrees"].table(pair_columns());
   model.structure = structure_of(file["structure"]);
   model.targets = targets_of(file.section("targets"));
-  // No attribute is sampled, so each one in the section is ignored under its own name.
-  std::ignore = file.section("attributes");
+  read_attributes(file.section("attributes"), model);
   model.ignored = ignored_members(file);
   validate(model);
   return model;
@@ -187,6 +192,9 @@ std::string format_model(const Model& model) {
   add("joint_degrees", table_json(model.joint_degrees, pair_columns()));
   add("structure", structure_json(model.structure));
   if (model.targets != Targets{}) add("targets", targets_json(model.targets));
+  if (!model.attribute_names().empty()) add("attributes", attributes_json(model));
+  // Its one-way links mean something else than direction.
+  if (model.hierarchy) add("required", Json::array({"attributes.relationship"}));
   return text + "\n}\n";
 }
 
