@@ -51,13 +51,6 @@ void EdgeSwapper::swap(End first, End second) {
   present_.insert(new_second);
 }
 
-bool EdgeSwapper::try_random_swap(End first, Random& random) {
-  const End second = random_peer(first, random);
-  if (!allows(first, second)) return false;
-  swap(first, second);
-  return true;
-}
-
 void EdgeSwapper::restore(std::span<const Edge> earlier) {
   for (std::size_t index = 0; index < edges_.size(); ++index) {
     if (edges_[index] == earlier[index]) continue;

@@ -79,8 +79,6 @@ class EdgeSwapper {
   }
   /// The ends must be of different edges.
   void swap(End first, End second);
-  /// Swaps the end with a random one of its class, if that is allowed.
-  bool try_random_swap(End first, Random& random);
   /// Goes back to a copy of the edges that was taken when they had no defect. O(m).
   void restore(std::span<const Edge> earlier);
 

@@ -3,7 +3,8 @@
 // neediest first keeps the rest realisable, so with one group and no direction it never fails. Here
 // a node can choose only among groups to which its own still has links left, and another node's
 // need is the share of its free ends that those links will take. In an acyclic graph the nodes go
-// by level, and take their incoming links from the levels below.
+// by level, and take their incoming links from the levels below. A hierarchy with peers goes by
+// degree, as its hubs leave each other little choice, and passes over nodes of a wrong level.
 //
 // With several groups the choice can turn out wrong. The ends that are then left over are matched
 // at random, for repair to deal with.
@@ -45,10 +46,11 @@ class GreedyBuilder {
   Links build(Seed seed) {
     std::vector<NodeId> order = Partition::singletons(part_.node_count()).block_of;
     Random(seed).shuffle(order);
+    const bool goes_by_level = part_.runs.front().level > 0 && part_.two_way_links.empty();
     std::ranges::stable_sort(order, {}, [&](NodeId node) {
-      return std::pair(rest_.runs[node].level, ~rest_.runs[node].degree());
+      return std::pair(goes_by_level ? rest_.runs[node].level : 0, ~rest_.runs[node].degree());
     });
-    part_.runs.front().level > 0 ? serve_by_level(order) : serve_all(order);
+    goes_by_level ? serve_by_level(order) : serve_all(order);
 
     const Links rest = match_ends(rest_, seed);
     const auto rest_one_way = rest.list.edges.begin() + std::ptrdiff_t(rest.two_way_count);
@@ -125,18 +127,12 @@ class GreedyBuilder {
       }
       serve(node, incoming);
     }
-    // Only a hierarchy has two-way links as well, and levels do not bind them.
-    if (part_.two_way_links.empty()) return;
-    const Graph linked(part_.node_count(), one_way_links_, false);
-    std::vector<NodeId> by_peers(order.begin(), order.end());
-    std::ranges::stable_sort(by_peers, std::greater(),
-                             [&](NodeId node) { return free_ends(node, two_way); });
-    for (const NodeId node : by_peers) offer(node, two_way);
-    for (const NodeId node : by_peers) {
-      is_served_[node] = true;
-      for (const NodeId other : linked.out()[node]) last_linked_to_[other] = node;
-      serve(node, two_way);
-    }
+  }
+
+  [[nodiscard]] bool suits_levels(NodeId node, Role role, NodeId other) const {
+    const Count own = rest_.runs[node].level;
+    const Count others = rest_.runs[other].level;
+    return own == 0 || role == two_way || (role == outgoing ? own < others : others < own);
   }
 
   /// Gives the node as many of its links in one role as it can get.
@@ -168,7 +164,7 @@ class GreedyBuilder {
       Heap& offers = offers_[partners[index].end_class];
       const NodeId other = taken_.emplace_back(low_half(offers.top()));
       offers.pop();
-      if (std::exchange(last_linked_to_[other], node) != node) {
+      if (suits_levels(node, role, other) && std::exchange(last_linked_to_[other], node) != node) {
         --*partners[index].links_left;
         --free_in_class_[own_class];
         --free_in_class_[partners[index].end_class];

@@ -164,6 +164,36 @@ void reorient(EdgeSwapper& swapper, std::size_t attempts, Random& random) {
   }
 }
 
+/// Returns how many were made. An end keeps its class, so a batch can be drawn ahead and its cache
+/// misses overlapped.
+std::size_t try_random_swaps(EdgeSwapper& swapper, std::size_t attempts, Random& random) {
+  struct Draw {
+    End first;
+    End second;
+    std::uint64_t bits;
+  };
+  std::array<Draw, 32> draws{};
+  std::size_t made = 0;
+  for (std::size_t done = 0; done < attempts; done += draws.size()) {
+    const auto batch = std::span(draws).first(std::min(draws.size(), attempts - done));
+    for (auto& [first, second, bits] : batch) {
+      swapper.prefetch(first = random.below(swapper.end_count()));
+      bits = random();
+    }
+    for (auto& [first, second, bits] : batch) {
+      const auto peers = swapper.ends_by_class()[swapper.class_of(first)];
+      swapper.prefetch(second = peers[scale_bits(bits, peers.size())]);
+    }
+    for (const Draw& draw : batch) swapper.prefetch(draw.first, draw.second);
+    for (const auto [first, second, bits] : batch) {
+      if (!swapper.allows(first, second)) continue;
+      swapper.swap(first, second);
+      ++made;
+    }
+  }
+  return made;
+}
+
 /// Rounds of random swaps. One that cannot be reconnected is taken back, and the next is shorter.
 void swap_at_random(const Links& links, EdgeSwapper swapper, Random& random) {
   const std::size_t size = links.list.edges.size();
@@ -173,10 +203,7 @@ void swap_at_random(const Links& links, EdgeSwapper swapper, Random& random) {
   std::size_t done = 0;
   for (std::size_t round = 0; round < tuning.most_randomising_rounds && done < wanted; ++round) {
     const Buffer<Edge> before = links.list.edges;
-    std::size_t made = 0;
-    for (std::size_t attempt = 0; attempt < attempts; ++attempt) {
-      made += swapper.try_random_swap(random.below(swapper.end_count()), random) ? 1 : 0;
-    }
+    const std::size_t made = try_random_swaps(swapper, attempts, random);
     if (has_free_directions && made * tuning.frozen_odds < attempts) {
       reorient(swapper, attempts, random);
     }

@@ -141,7 +141,8 @@ TEST_CASE("a graph meets the bounds of its own onion layers, and a rewired one d
     };
     CHECK(violations() == 0);
     for (End end = 0; end < state.swapper.end_count(); ++end) {
-      state.swapper.try_random_swap(end, random);
+      const End peer = state.swapper.random_peer(end, random);
+      if (state.swapper.allows(end, peer)) state.swapper.swap(end, peer);
     }
     violations_after_rewiring += violations();
   }
