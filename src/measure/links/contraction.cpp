@@ -9,16 +9,17 @@
 
 #include <tsl/robin_map.h>
 
-#include <queue>
+#include <bit>
+#include <cmath>
 
 #include "base/random.hpp"
-#include "base/sort.hpp"
+#include "measure/links/node_heap.hpp"
 
 namespace topoforge {
 namespace {
 
 /// Above it, the new links cost more than the node that they replace.
-constexpr Count highest_contracted_degree = 8;
+constexpr Count highest_contracted_degree = 16;
 
 /// A graph that loses nodes and gains links.
 class ShrinkingGraph {
@@ -155,22 +156,25 @@ void Contraction::search(std::span<const NodeId> sources, NodeId lowest,
 }
 
 void Contraction::search_core(std::size_t lane, std::span<Distances> of_core) const {
-  using Entry = std::pair<double, NodeId>;
-  const auto is_farther = [](const Entry& one, const Entry& other) {
-    return one.first > other.first;
+  // The heap knows only a distance's leading bits. Where that misleads it, a node is scanned again.
+  const auto priority_of = [](double distance) {
+    return high_half(std::bit_cast<std::uint64_t>(distance));
   };
-  std::priority_queue<Entry, std::vector<Entry>, decltype(is_farther)> heap;
+  NodeHeap heap;
   Buffer<double> least(core_.size());
   for (NodeId node = 0; node < core_.size(); ++node) {
     least[node] = of_core[node][lane];
-    if (std::isfinite(least[node])) heap.emplace(least[node], node);
+    if (std::isfinite(least[node])) heap.push({priority_of(least[node]), node});
   }
   while (!heap.empty()) {
-    const auto [distance, node] = heap.top();
-    heap.pop();
-    if (distance > least[node]) continue;
+    const auto [priority, node] = heap.pop();
+    const double distance = least[node];
+    if (priority > priority_of(distance)) continue;
     for (const auto [to, length] : core_[node]) {
-      if (distance + length < least[to]) heap.emplace(least[to] = distance + length, to);
+      if (distance + length >= least[to]) continue;
+      least[to] = distance + length;
+      heap.push({priority_of(least[to]), to});
+      prefetch_line(core_[to].data());
     }
   }
   for (NodeId node = 0; node < core_.size(); ++node) of_core[node][lane] = least[node];

@@ -1,7 +1,8 @@
-// The maximum flows between pairs of nodes. One flow is found by shortest augmenting paths (Edmonds
-// and Karp), searched from both ends. In a network the least cut mostly lies close to one end, so
-// the search from there soon runs dry, and most of the graph is never touched. Push-relabel, as in
-// Boost.Graph, would label all of it for each pair.
+// The maximum flows between pairs of nodes. One flow is found by augmenting paths with capacity
+// scaling, searched from both ends. In a network the least cut mostly lies close to one end, so the
+// search from there soon runs dry. Each search heads for the other end, guided by hop counts from a
+// few landmarks, and so most of the graph is never touched. Push-relabel, as in Boost.Graph, would
+// label all of it for each pair.
 //
 // All pairs take only n - 1 flows, which form a tree in which a pair's flow is the least on its
 // path (Gusfield 1990).
@@ -14,6 +15,7 @@
 #include "base/random.hpp"
 #include "graph/union_find.hpp"
 #include "measure/histogram.hpp"
+#include "measure/links/node_heap.hpp"
 
 namespace topoforge {
 namespace {
@@ -25,9 +27,50 @@ struct Arc {
 };
 
 struct Network {
+  Network(NodeId node_count, std::span<const Edge> its_links,
+          std::span<const double> its_capacities)
+      : links(its_links),
+        capacities(its_capacities),
+        arcs(group_by_key<Arc>(
+            links.size(), node_count,
+            [&](std::size_t link, const auto& emit) {
+              emit(links[link].source, {links[link].target, static_cast<Count>(2 * link)});
+              emit(links[link].target, {links[link].source, static_cast<Count>(2 * link + 1)});
+            })),
+        hops(node_count, Hops{no_node, no_node, no_node, no_node}) {
+    for (std::size_t landmark = 0; landmark < Hops().size(); ++landmark) add_landmark(landmark);
+  }
+
+  /// Takes the node that is farthest from the landmarks so far.
+  void add_landmark(std::size_t landmark) {
+    const auto farthest = std::ranges::max_element(hops, {}, std::ranges::min);
+    std::vector queue{static_cast<NodeId>(farthest - hops.begin())};
+    (*farthest)[landmark] = 0;
+    for (std::size_t head = 0; head < queue.size(); ++head) {
+      for (const Arc arc : arcs[queue[head]]) {
+        if (hops[arc.to][landmark] != no_node) continue;
+        hops[arc.to][landmark] = hops[queue[head]][landmark] + 1;
+        queue.push_back(arc.to);
+      }
+    }
+  }
+
+  /// It tends to grow with the hops between the two.
+  [[nodiscard]] Count gap(NodeId from, NodeId to) const {
+    Count sum = 0;
+    for (std::size_t landmark = 0; landmark < Hops().size(); ++landmark) {
+      const auto [low, high] = std::minmax(hops[from][landmark], hops[to][landmark]);
+      sum += high - low;
+    }
+    return sum;
+  }
+
+  using Hops = std::array<Count, 4>;
   std::span<const Edge> links;
   std::span<const double> capacities;
   Groups<Arc> arcs;
+  /// Each node's, from each landmark.
+  std::vector<Hops> hops;
 };
 
 class alignas(64) FlowSearch {
@@ -40,16 +83,11 @@ class alignas(64) FlowSearch {
   [[nodiscard]] std::size_t work() const { return work_; }
 
   double max_flow(NodeId source, NodeId sink) {
+    constexpr double rounding = 1e-13;
     double flow = 0;
-    while (find_path(source, sink)) {
-      double least = INFINITY;
-      for (const Count arc : path_) least = std::min(least, room_[arc]);
-      for (const Count arc : path_) {
-        room_[arc] -= least;
-        room_[arc ^ 1] += least;
-      }
-      used_.insert(used_.end(), path_.begin(), path_.end());
-      flow += least;
+    for (double narrow = INFINITY; narrow > rounding * flow;
+         narrow = balls_[dry_side()].widest_refused / 4) {
+      while (find_path(source, sink, narrow)) flow += augment();
     }
     for (const Count arc : used_) room_[arc] = room_[arc ^ 1] = network_.capacities[arc / 2];
     used_.clear();
@@ -58,7 +96,7 @@ class alignas(64) FlowSearch {
 
   /// By a least cut of the last flow.
   [[nodiscard]] bool is_with_source(NodeId node) const {
-    return balls_[0].is_dry() ? visits_[node].side == 0 : visits_[node].side != 1;
+    return (visits_[node].side == dry_side()) == (dry_side() == 0);
   }
 
  private:
@@ -70,23 +108,26 @@ class alignas(64) FlowSearch {
   };
   struct Ball {
     std::vector<NodeId> nodes;
-    std::size_t scanned = 0;
-    /// The arcs of all its nodes.
-    std::size_t arcs = 0;
-
-    [[nodiscard]] bool is_dry() const { return scanned == nodes.size(); }
+    NodeHeap unscanned;
+    std::size_t scanned_arcs = 0;
+    /// The most room on an arc that was too narrow to follow.
+    double widest_refused = 0;
   };
 
-  bool find_path(NodeId source, NodeId sink) {
+  /// Along arcs with more room than `narrow`. If there is none, one ball has run dry.
+  bool find_path(NodeId source, NodeId sink, double narrow) {
     for (Ball& ball : balls_) {
       for (const NodeId node : ball.nodes) visits_[node].side = unseen;
       ball.nodes.clear();
-      ball.scanned = ball.arcs = 0;
+      ball.unscanned.clear();
+      ball.scanned_arcs = 0;
+      ball.widest_refused = 0;
     }
+    ends_ = {source, sink};
     reach(source, {0, no_node});
     reach(sink, {1, no_node});
-    while (!balls_[0].is_dry() && !balls_[1].is_dry()) {
-      if (grows_into_other(balls_[1].arcs < balls_[0].arcs)) return true;
+    while (!balls_[0].unscanned.empty() && !balls_[1].unscanned.empty()) {
+      if (grows_into_other(balls_[1].scanned_arcs < balls_[0].scanned_arcs, narrow)) return true;
     }
     return false;
   }
@@ -94,27 +135,44 @@ class alignas(64) FlowSearch {
   void reach(NodeId node, Visit visit) {
     visits_[node] = visit;
     balls_[visit.side].nodes.push_back(node);
-    balls_[visit.side].arcs += network_.arcs.size_of(node);
+    balls_[visit.side].unscanned.push({network_.gap(node, ends_[1 - visit.side]), node});
+    work_ += 8;
   }
 
-  /// Grows a ball by a hop. The sink's ball follows arcs backward.
-  bool grows_into_other(Count side) {
+  /// Scans one node of a ball. The sink's ball follows arcs backward.
+  bool grows_into_other(Count side, double narrow) {
     Ball& ball = balls_[side];
-    for (const std::size_t end = ball.nodes.size(); ball.scanned < end; ++ball.scanned) {
-      for (const auto [to, id] : network_.arcs[ball.nodes[ball.scanned]]) {
-        ++work_;
-        if (visits_[to].side == side || room_[id ^ side] <= 0) continue;
-        if (visits_[to].side == unseen) {
-          reach(to, {side, id ^ side});
-          continue;
-        }
+    const NodeId node = ball.unscanned.pop().node;
+    ball.scanned_arcs += network_.arcs.size_of(node);
+    for (const auto [to, id] : network_.arcs[node]) {
+      ++work_;
+      if (visits_[to].side == side) continue;
+      if (room_[id ^ side] <= narrow) {
+        ball.widest_refused = std::max(ball.widest_refused, room_[id ^ side]);
+      } else if (visits_[to].side == unseen) {
+        reach(to, {side, id ^ side});
+      } else {
         path_.assign(1, id ^ side);
-        trace_back(ball.nodes[ball.scanned]);
+        trace_back(node);
         trace_back(to);
         return true;
       }
     }
     return false;
+  }
+
+  [[nodiscard]] Count dry_side() const { return balls_[0].unscanned.empty() ? 0 : 1; }
+
+  /// Returns the flow that it adds along the path.
+  double augment() {
+    double least = INFINITY;
+    for (const Count arc : path_) least = std::min(least, room_[arc]);
+    for (const Count arc : path_) {
+      room_[arc] -= least;
+      room_[arc ^ 1] += least;
+    }
+    used_.insert(used_.end(), path_.begin(), path_.end());
+    return least;
   }
 
   void trace_back(NodeId node) {
@@ -127,6 +185,7 @@ class alignas(64) FlowSearch {
   const Network& network_;
   Buffer<double> room_;
   std::vector<Visit> visits_;
+  std::array<NodeId, 2> ends_{};
   std::array<Ball, 2> balls_;
   std::vector<Count> path_;
   std::vector<Count> used_;
@@ -168,12 +227,7 @@ MaxFlows measure_max_flows(NodeId node_count, std::span<const Edge> links,
   constexpr std::size_t least_pairs = 64;
   constexpr std::size_t most_pairs = 4096;
   if (node_count < 2) return {};
-  const Network network{
-      links, capacities,
-      group_by_key<Arc>(links.size(), node_count, [&](std::size_t link, const auto& emit) {
-        emit(links[link].source, {links[link].target, static_cast<Count>(2 * link)});
-        emit(links[link].target, {links[link].source, static_cast<Count>(2 * link + 1)});
-      })};
+  const Network network(node_count, links, capacities);
   std::vector<std::optional<FlowSearch>> searches(thread_count());
   std::vector<double> flows;
   const auto sample_up_to = [&](std::size_t pairs) {

@@ -13,7 +13,7 @@ struct MaxFlows {
 };
 
 /// Of a connected undirected graph whose links carry their capacity either way. Exact while that
-/// scans about `work_limit` arcs, and else from 64 to 4,096 random pairs, in parallel.
+/// takes about `work_limit` steps, and else from 64 to 4,096 random pairs, in parallel.
 MaxFlows measure_max_flows(NodeId node_count, std::span<const Edge> links,
                            std::span<const double> capacities, Seed seed,
                            std::size_t work_limit = 200'000'000);

@@ -8,6 +8,7 @@
 
 #include "measure/policy/routes.hpp"
 
+#include <bit>
 #include <utility>
 
 #include "base/random.hpp"
@@ -30,10 +31,10 @@ class alignas(64) Announcements {
 
   /// Forgets all routes, and has the node in each lane announce itself, unless that is `no_node`.
   void start(std::span<const NodeId> origins) {
-    states_.resize(hierarchy_.size(), {});
-    is_offered_.resize(hierarchy_.size());
-    offered_.resize(std::size_t{hierarchy_.size()} + 1);
-    for (const NodeId node : reached_) states_[node].closed = {};
+    closed_.resize(hierarchy_.size(), {});
+    offers_.resize(hierarchy_.size(), {});
+    has_offer_.resize(divide_up(hierarchy_.size(), 64));
+    for (const NodeId node : reached_) closed_[node] = {};
     reached_.clear();
     work_ = 0;
     by_hops_.assign(1, {});
@@ -45,8 +46,8 @@ class alignas(64) Announcements {
   }
 
   void close(NodeId node, const LaneSet& lanes) {
-    if (!states_[node].closed.any()) reached_.push_back(node);
-    states_[node].closed |= lanes;
+    if (!closed_[node].any()) reached_.push_back(node);
+    closed_[node] |= lanes;
   }
 
   template <class Accept>
@@ -78,37 +79,34 @@ class alignas(64) Announcements {
     NodeId node;
     LaneSet lanes;
   };
-  struct State {
-    LaneSet closed;
-    LaneSet offered;
-  };
 
-  /// It has no branch on the routes, which would mostly be mispredicted.
   void offer(std::span<const Route> routes, const Adjacency& links) {
-    State* const states = states_.data();
-    std::size_t count = offered_count_;
+    LaneSet* const offers = offers_.data();
+    std::uint64_t* const has_offer = has_offer_.data();
     for (const auto [node, lanes] : routes) {
       work_ += 1 + links.size_of(node);
       for (const NodeId next : links[node]) {
-        states[next].offered |= lanes;
-        offered_[count] = next;
-        count += 1 - std::exchange(is_offered_[next], 1);
+        offers[next] |= lanes;
+        if (has_offer[next / 64] == 0) words_with_offers_.push_back(next / 64);
+        has_offer[next / 64] |= std::uint64_t{1} << next % 64;
       }
     }
-    offered_count_ = count;
   }
 
   /// Makes the frontier of the nodes that take up an offer.
   template <class Accept>
   void settle(std::size_t hops, const Accept& accept) {
     frontier_.clear();
-    for (const NodeId node : std::span(offered_).first(std::exchange(offered_count_, 0))) {
-      is_offered_[node] = 0;
-      LaneSet lanes = std::exchange(states_[node].offered, {}) & ~states_[node].closed;
-      if (!lanes.any()) continue;
-      close(node, accept(node, hops, lanes));
-      frontier_.push_back({node, lanes});
+    for (const Count word : words_with_offers_) {
+      for (auto bits = std::exchange(has_offer_[word], 0); bits != 0; bits &= bits - 1) {
+        const NodeId node = 64 * word + static_cast<NodeId>(std::countr_zero(bits));
+        LaneSet lanes = std::exchange(offers_[node], {}) & ~closed_[node];
+        if (!lanes.any()) continue;
+        close(node, accept(node, hops, lanes));
+        frontier_.push_back({node, lanes});
+      }
     }
+    words_with_offers_.clear();
   }
 
   void keep_frontier(std::size_t hops) {
@@ -119,12 +117,12 @@ class alignas(64) Announcements {
   }
 
   const Hierarchy& hierarchy_;
-  Buffer<State> states_;
+  Buffer<LaneSet> closed_;
   std::vector<NodeId> reached_;
-  std::vector<std::uint16_t> is_offered_;
-  /// Each node is written before it is known to be new, which needs one spare entry.
-  Buffer<NodeId> offered_;
-  std::size_t offered_count_ = 0;
+  Buffer<LaneSet> offers_;
+  /// A bit for each node, so that offers are taken up nearly in the order of memory.
+  std::vector<std::uint64_t> has_offer_;
+  std::vector<Count> words_with_offers_;
   Buffer<Route> frontier_;
   std::vector<std::vector<Route>> by_hops_;
   std::size_t work_ = 0;
@@ -134,35 +132,31 @@ Count batch_count(NodeId nodes) {
   return static_cast<Count>(divide_up(nodes, lane_count));
 }
 
-/// The nodes by their depth below the top clique, and at random within one depth. Routes to nodes
-/// of one depth are much alike.
-std::vector<NodeId> nodes_by_depth(const Hierarchy& hierarchy, Random& random) {
-  std::vector<NodeId> queue = top_clique(hierarchy);
-  std::vector<Count> depth(hierarchy.size(), no_node);
-  for (const NodeId node : queue) depth[node] = 0;
-  for (std::size_t head = 0; head < queue.size(); ++head) {
-    for (const NodeId customer : hierarchy.customers()[queue[head]]) {
-      if (depth[customer] != no_node) continue;
-      depth[customer] = depth[queue[head]] + 1;
-      queue.push_back(customer);
-    }
-  }
-  std::vector<NodeId> nodes = Partition::singletons(hierarchy.size()).block_of;
-  random.shuffle(nodes);
-  std::ranges::stable_sort(nodes, {}, [&](NodeId node) { return depth[node]; });
+/// The nodes in breadth-first order down from the top clique, and then the others. Routes to nodes
+/// that are close in it are much alike.
+std::vector<NodeId> nodes_from_the_top(const Hierarchy& hierarchy) {
+  std::vector<NodeId> nodes = top_clique(hierarchy);
+  std::vector<bool> is_listed(hierarchy.size());
+  for (const NodeId node : nodes) is_listed[node] = true;
+  const auto list = [&](NodeId node) {
+    if (!is_listed[node]) nodes.push_back(node);
+    is_listed[node] = true;
+  };
+  for (std::size_t head = 0; head < nodes.size(); ++head)
+    std::ranges::for_each(hierarchy.customers()[nodes[head]], list);
+  for (NodeId node = 0; node < hierarchy.size(); ++node) list(node);
   return nodes;
 }
 
-/// Deals the nodes out to batches, so that each is a sample of all depths, and calls
+/// Deals the nodes out to batches, so that each is an even sample, and calls
 /// `search(announcements, origins)` for all batches or for as many as the work allows.
 template <class Search>
 auto search_batches(const Hierarchy& hierarchy, Seed seed, std::size_t work_limit,
                     const Search& search) {
   constexpr std::size_t least_batches = 8;
-  Random random(seed);
-  const std::vector<NodeId> nodes = nodes_by_depth(hierarchy, random);
+  const std::vector<NodeId> nodes = nodes_from_the_top(hierarchy);
   std::vector<Count> batches = Partition::singletons(batch_count(hierarchy.size())).block_of;
-  random.shuffle(batches);
+  Random(seed).shuffle(batches);
   std::vector<Announcements> of_thread(thread_count(), Announcements(hierarchy));
   const auto run = [&](std::size_t batch, Announcements& announcements) {
     std::vector<NodeId> origins;
@@ -329,7 +323,7 @@ std::vector<double> impacts_of_tier(const Hierarchy& hierarchy, std::span<const 
       attackers.push_back(node);
   }
   if (attackers.empty() || hierarchy.size() < 3) return {};
-  const std::size_t batches = std::clamp<std::size_t>(600'000 / hierarchy.size(), 2, 32);
+  const std::size_t batches = std::clamp<std::size_t>(500'000 / hierarchy.size(), 2, 32);
   Random random(seed);
   std::vector<Hijack> hijacks(batches * hijacks_at_once);
   for (auto& [victim, attacker] : hijacks) {

@@ -24,7 +24,7 @@ struct Routes {
 
 /// Exact while that takes about `work_limit` steps, and else from 2,048 or more destinations.
 /// Parallel.
-Routes measure_routes(const Hierarchy& hierarchy, Seed seed, std::size_t work_limit = 60'000'000);
+Routes measure_routes(const Hierarchy& hierarchy, Seed seed, std::size_t work_limit = 40'000'000);
 
 struct Cones {
   Estimate mean;
