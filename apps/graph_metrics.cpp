@@ -2,6 +2,7 @@
 
 #include "common/batch.hpp"
 #include "common/compare.hpp"
+#include "measure/attribute_figures.hpp"
 #include "report/results.hpp"
 #include "topoforge/metrics.hpp"
 
@@ -51,15 +52,11 @@ std::set<FigureGroup> attribute_groups_of(const MetricOptions& options) {
 
 void warn_of_lacking(const std::string& path, const LoadedGraph& loaded,
                      const std::set<FigureGroup>& groups) {
-  constexpr Names<FigureGroup, 4> needs{{{"latency_ms", FigureGroup::latency},
-                                         {"capacity_mbps", FigureGroup::capacity},
-                                         {"relationship", FigureGroup::policy},
-                                         {"bytes", FigureGroup::traffic}}};
   for (const FigureGroup group : groups) {
     if (has_attributes_for(group, loaded)) continue;
     say_warning(fmt::format(
         "{0}: has no {1}{2}, so its {3} figures are null; --attribute {1}=COLUMN names one",
-        input_name(path), name_of(needs, group),
+        input_name(path), name_of(attributes_of_groups, group),
         group == FigureGroup::latency ? " or coordinates" : "",
         name_of(figure_group_names, group)));
   }
@@ -86,7 +83,7 @@ int main(int argc, char** argv) {
   tool.output_file("--report", {"html", "htm"}, "Draw the comparison as one self-contained page",
                    report);
   tool.excludes("--reference", {"--metrics"});
-  Batch batch(tool, AttributeUse::all);
+  Batch batch(tool, AttributeUse::understood);
 
   return tool.run(argc, argv, [&] {
     if (options.distances.method == DistanceMethod::exact) {

@@ -300,18 +300,8 @@ bool has_attributes_for(FigureGroup group, const LoadedGraph& loaded) {
     return find_attribute(loaded.edge_attributes, name) != nullptr ||
            find_attribute(loaded.node_attributes, name) != nullptr;
   };
-  switch (group) {
-    case Group::latency:
-      return has("latency_ms") || (has("latitude") && has("longitude"));
-    case Group::capacity:
-      return has("capacity_mbps");
-    case Group::policy:
-      return has("relationship");
-    case Group::traffic:
-      return has("bytes");
-    default:
-      return true;
-  }
+  return !is_of_attributes(group) || has(name_of(attributes_of_groups, group)) ||
+         (group == Group::latency && has("latitude") && has("longitude"));
 }
 
 }  // namespace topoforge

@@ -170,13 +170,16 @@ std::vector<Panel> panels_for(bool directed) {
   return panels;
 }
 
-/// The share of a spread's items that have each value or a higher one.
-auto spread_ccdf(std::string_view name) {
-  return [name](const Distributions& distributions) {
+/// The share of a spread's items that have each value above `unshown`, or a higher one.
+auto spread_ccdf(std::string_view name, double unshown = 0) {
+  return [=](const Distributions& distributions) {
     const auto spread = distributions.spreads.find(name);
     if (spread == distributions.spreads.end()) return Curve();
-    const auto first = spread->second.upper_bound(0);
-    return first == spread->second.end() ? Curve() : ccdf(spread->second, first->first);
+    const auto first = spread->second.upper_bound(unshown);
+    if (first == spread->second.end()) return Curve();
+    Curve curve = ccdf(spread->second, 0);
+    std::erase_if(curve, [&](Point point) { return point.x < first->first; });
+    return curve;
   };
 }
 
@@ -187,7 +190,7 @@ std::vector<Panel> attribute_panels() {
   constexpr const char* pairs = "share of pairs with that or more";
   constexpr const char* fooled = "share of ASes that route to the attacker";
   constexpr const char* hijacks = "share of hijacks with that or more";
-  return {{"Link latency", "ms", links, spread_ccdf("link_latency"), logarithmic, linear},
+  return {{"Link latency", "ms", links, spread_ccdf("link_latency", 0.001), logarithmic, linear},
           {"Least path latency", "ms", pairs, spread_ccdf("path_latency"), linear, linear},
           {"Link capacity", "Mbit/s", links, spread_ccdf("capacity"), logarithmic, linear},
           {"Maximum flow", "Mbit/s", pairs, spread_ccdf("max_flow"), logarithmic, linear},
@@ -269,7 +272,8 @@ std::ptrdiff_t count_figures(unsigned traits) {
 }  // namespace
 
 bool is_drawn_in_page(const EdgeList& graph) {
-  return graph.node_count <= most_drawn_nodes && graph.edges.size() <= most_drawn_edges;
+  // A drawing of this size adds 3 MB to the page.
+  return graph.node_count <= 10'000 && graph.edges.size() <= 50'000;
 }
 
 std::string comparison_page(const std::string& title, const Reference& reference,

@@ -80,7 +80,7 @@ class PathSearch {
  public:
   PathSearch(NodeId node_count, std::span<const Edge> links, std::span<const double> lengths)
       : graph_(node_count, links, lengths),
-        bins_(std::reduce(lengths.begin(), lengths.end())),
+        bins_(std::min(std::reduce(lengths.begin(), lengths.end()), 1e300)),
         links_(group_by_key<std::pair<NodeId, double>>(
             links.size(), node_count, [&](std::size_t link, const auto& emit) {
               const auto [low, high] = canonical(

@@ -1,7 +1,7 @@
 // Routes to 256 destinations at once, with one bit for each. Since an AS prefers a route's class to
 // its length, the classes can be settled one after the other: customers' routes climb, peers'
-// routes cross one link, and providers' routes descend. Each of the three sweeps is a breadth-first
-// search that the routes of the earlier sweeps join at the level of their length.
+// routes cross one link, and providers' routes descend. Each sweep is a breadth-first search that
+// the routes of the earlier sweeps join at the level of their length.
 //
 // A hijack takes two lanes, one for the victim and one for the attacker, and an AS that accepts
 // either closes both.
@@ -177,19 +177,20 @@ auto search_batches(const Hierarchy& hierarchy, Seed seed, std::size_t work_limi
 /// The ratio of two sums over the batches, with its error if they are only some of all.
 template <class Batch, class Parts>
 Estimate ratio_over(const std::vector<Batch>& batches, NodeId nodes, const Parts& parts_of) {
-  Moments dividends;
-  Moments divisors;
+  double dividend = 0;
+  double divisor = 0;
   for (const Batch& batch : batches) {
-    dividends.add(parts_of(batch).first);
-    divisors.add(parts_of(batch).second);
+    dividend += parts_of(batch).first;
+    divisor += parts_of(batch).second;
   }
-  const double value = ratio(dividends.mean(), divisors.mean());
+  const double value = ratio(dividend, divisor);
   const double unseen = 1 - ratio(batches.size(), batch_count(nodes));
   if (unseen == 0) return {value};
   Moments residuals;
   for (const Batch& batch : batches)
     residuals.add(parts_of(batch).first - value * parts_of(batch).second);
-  return {value, std::sqrt(unseen) * ratio(residuals.standard_error(), divisors.mean())};
+  return {value,
+          std::sqrt(unseen) * ratio(residuals.standard_error(), ratio(divisor, batches.size()))};
 }
 
 constexpr std::size_t hijacks_at_once = lane_count / 2;
@@ -231,9 +232,10 @@ Routes measure_routes(const Hierarchy& hierarchy, Seed seed, std::size_t work_li
     });
 
     announcements.start(origins);
-    announcements.sweep(all, false, [&](NodeId node, std::size_t hops, const LaneSet& lanes) {
-      batch.shortest_hops += static_cast<double>(hops * (lanes & routed[node]).count());
-      return lanes;
+    announcements.sweep(all, false, [&](NodeId node, std::size_t hops, LaneSet& lanes) { batch.shortest_hops += static_cast<double>(hops * (lanes & routed[node]).count());
+// No pair's shortest path is longer than its route.
+if (hops >= batch.counts.longest()) lanes = {};
+return lanes;
     });
     return batch;
   };
