@@ -37,7 +37,7 @@ struct Route {
 };
 
 /// Settles one AS at a time, always the one with the best offer.
-std::vector<Route> plain_routes(const Internet& internet, std::vector<NodeId> origins,
+std::vector<Route> plain_routes(const Internet& internet, const std::vector<NodeId>& origins,
                                 const std::function<bool(NodeId, NodeId)>& loses_tie) {
   std::vector<Route> routes(internet.graph.node_count);
   for (const NodeId origin : origins) routes[origin] = {0, 0, false, origin};

@@ -85,9 +85,10 @@ class alignas(64) FlowSearch {
   double max_flow(NodeId source, NodeId sink) {
     constexpr double rounding = 1e-13;
     double flow = 0;
-    for (double narrow = INFINITY; narrow > rounding * flow;
-         narrow = balls_[dry_side()].widest_refused / 4) {
+    double narrow = INFINITY;
+    while (narrow > rounding * flow) {
       while (find_path(source, sink, narrow)) flow += augment();
+      narrow = balls_[dry_side()].widest_refused / 4;
     }
     for (const Count arc : used_) room_[arc] = room_[arc ^ 1] = network_.capacities[arc / 2];
     used_.clear();

@@ -98,7 +98,7 @@ class PathSearch {
     const auto [bin, below] = tally.locate_percentile();
     const double low = bins_.start(bin);
     const double high = bins_.start(bin + 1);
-    Lengths in_bin = search<Lengths>(sources, true, [&](Lengths& kept, auto /*batch*/, auto rows) {
+    auto in_bin = search<Lengths>(sources, true, [&](Lengths& kept, auto /*batch*/, auto rows) {
       for (const Row& row : rows) {
         for (const double length : row) {
           if (length >= low && length < high) kept.values.push_back(length);

@@ -142,8 +142,8 @@ std::vector<NodeId> nodes_from_the_top(const Hierarchy& hierarchy) {
     if (!is_listed[node]) nodes.push_back(node);
     is_listed[node] = true;
   };
-  for (std::size_t head = 0; head < nodes.size(); ++head)
-    std::ranges::for_each(hierarchy.customers()[nodes[head]], list);
+  for (std::size_t head = 0; head < nodes.size();)
+    std::ranges::for_each(hierarchy.customers()[nodes[head++]], list);
   for (NodeId node = 0; node < hierarchy.size(); ++node) list(node);
   return nodes;
 }
@@ -232,10 +232,11 @@ Routes measure_routes(const Hierarchy& hierarchy, Seed seed, std::size_t work_li
     });
 
     announcements.start(origins);
-    announcements.sweep(all, false, [&](NodeId node, std::size_t hops, LaneSet& lanes) { batch.shortest_hops += static_cast<double>(hops * (lanes & routed[node]).count());
-// No pair's shortest path is longer than its route.
-if (hops >= batch.counts.longest()) lanes = {};
-return lanes;
+    announcements.sweep(all, false, [&](NodeId node, std::size_t hops, LaneSet& lanes) {
+      batch.shortest_hops += static_cast<double>(hops * (lanes & routed[node]).count());
+      // No pair's shortest path is longer than its route.
+      if (hops >= batch.counts.longest()) lanes = {};
+      return lanes;
     });
     return batch;
   };
