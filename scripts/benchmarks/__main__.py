@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import crash_tests, fidelity, fitting, formats, papers, shapes, speed
+from . import annotations, crash_tests, fidelity, fitting, formats, papers, shapes, speed
 from .harness import Bench, MissingData
 
 SECTIONS = {
@@ -19,6 +19,7 @@ SECTIONS = {
         fidelity.scaling,
         fidelity.rescaling,
     ],
+    "annotations": [annotations.relationships, annotations.traffic, annotations.capacities],
     "papers": [papers.hot_likelihood, papers.table_one, papers.shattering_points],
     "shatter": [
         crash_tests.families,

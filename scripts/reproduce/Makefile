@@ -40,11 +40,12 @@ endif
 
 # The public graphs, by the names that their files have at any depth under DATA or data/.
 file_of = $(shell find -L $(if $(data),'$(data)') '$(here)../../data' -type f \
-                    \( -name '$(1).txt*' -o -name '$(1).gml*' \) ! -path '$(abspath $(OUT))/*' | \
+                    \( -name '$(1).txt*' -o -name '$(1).gml*' -o -name '$(1).csv*' \) \
+                    ! -path '$(abspath $(OUT))/*' | \
                   sort | sed '1!d; s/ /\\ /g')
 real_names := soc-Epinions1 email-Enron ca-CondMat ca-HepPh cit-HepPh oregon1_010331 as-22july06 \
               p2p-Gnutella31 power
-hosts := g22_out2021_1_1
+hosts := 20041216-pairs
 wanted := hot $(hosts) $(real_names)
 $(foreach name,$(wanted),$(eval file.$(name) := $(call file_of,$(name))))
 found := $(foreach name,$(wanted),$(if $(file.$(name)),$(name)))
@@ -74,10 +75,9 @@ all: $(OUT)/results.md
 # Graphs
 
 $(found:%=$(OUT)/graphs/%.txt): $(OUT)/graphs/%.txt: $$(file.$$*) | $(seed_stamp)
-	$(RUN) graph-convert -q --largest-component \
-	  $(if $(filter $(hosts),$*),--directed --columns 2$(comma)3,--undirected) '$<' -o $@
+	$(RUN) graph-convert -q --no-attributes --largest-component \
+	  $(if $(filter $(hosts),$*),--directed,--undirected) '$<' -o $@
 
-comma := ,
 size = $(word $(1),$(subst -, ,$*))
 classic = $(RUN) graph-classic --seed $(SEED) -o $@
 $(OUT)/graphs/er-%.txt: $(seed_stamp)

@@ -12,7 +12,7 @@ from typing import Any
 from .line_chart import Curve, line_chart
 from .published import ROWS, SHATTERED_SIZES, TABLE_ONE, TABLE_TWO
 
-HOSTS = "g22_out2021_1_1"
+HOSTS = "20041216-pairs"
 STARTS = ["eigenvalue", "proportional"]
 
 
@@ -76,9 +76,10 @@ def block_model_paper(out: Path, missing: list[str]) -> list[str]:
         f"The first panel of [the report]({routers}/report.html). It pools all samples, where the "
         "paper draws one. The paper finds that only the SBM misses the heavy tail.",
         "### Table II and Figure 5",
-        "The paper's LBNL graph cannot be had. Its method runs here on one of Cisco's directed "
-        "host graphs, so the paper's rows show only how each sampler moves a figure. Our 2K "
-        "sampler keeps direction, and Orbis does not.",
+        "The pairs of hosts in one subnet's window of the LBNL traces, of 16 December 2004. It is "
+        "near the paper's graph in size, but is another window, with almost no triangles. Our 2K "
+        "sampler keeps direction, and Orbis does not. The Poisson samples have fewer edges than "
+        "the original because their repeats are dropped; the paper's counts seem to include them.",
     ]
     if HOSTS in missing:
         return [*parts, f"Skipped: {HOSTS} is missing."]
