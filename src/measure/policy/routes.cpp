@@ -57,7 +57,7 @@ class alignas(64) Announcements {
       offer(by_hops_[hops], hierarchy_.peers());
       offer(by_hops_[hops], hierarchy_.siblings());
       keep_frontier(hops);
-      settle(hops + 1, accept);
+      settle(hops + 1, &hierarchy_.customers(), accept);
     }
     keep_frontier(by_hops_.size());
     sweep(hierarchy_.customers(), false, accept);
@@ -70,7 +70,7 @@ class alignas(64) Announcements {
       if (hops < by_hops_.size()) offer(by_hops_[hops], links);
       offer(frontier_, links);
       if (keeps_routes) keep_frontier(hops);
-      settle(hops + 1, accept);
+      settle(hops + 1, keeps_routes ? nullptr : &links, accept);
     }
   }
 
@@ -93,9 +93,10 @@ class alignas(64) Announcements {
     }
   }
 
-  /// Makes the frontier of the nodes that take up an offer.
+  /// Makes the frontier of the nodes that take up an offer. If routes will only go along `onward`
+  /// links, it leaves out the nodes without any, which most ASes are.
   template <class Accept>
-  void settle(std::size_t hops, const Accept& accept) {
+  void settle(std::size_t hops, const Adjacency* onward, const Accept& accept) {
     frontier_.clear();
     for (const Count word : words_with_offers_) {
       for (auto bits = std::exchange(has_offer_[word], 0); bits != 0; bits &= bits - 1) {
@@ -103,7 +104,7 @@ class alignas(64) Announcements {
         LaneSet lanes = std::exchange(offers_[node], {}) & ~closed_[node];
         if (!lanes.any()) continue;
         close(node, accept(node, hops, lanes));
-        frontier_.push_back({node, lanes});
+        if (onward == nullptr || onward->size_of(node) > 0) frontier_.push_back({node, lanes});
       }
     }
     words_with_offers_.clear();
@@ -326,7 +327,7 @@ std::vector<double> impacts_of_tier(const Hierarchy& hierarchy, std::span<const 
       attackers.push_back(node);
   }
   if (attackers.empty() || hierarchy.size() < 3) return {};
-  const std::size_t batches = std::clamp<std::size_t>(500'000 / hierarchy.size(), 2, 32);
+  const std::size_t batches = std::clamp<std::size_t>(350'000 / hierarchy.size(), 2, 32);
   Random random(seed);
   std::vector<Hijack> hijacks(batches * hijacks_at_once);
   for (auto& [victim, attacker] : hijacks) {
