@@ -72,9 +72,9 @@ Model parse(const std::string& text) {
 }
 
 Model fit(const LoadedGraph& loaded, BlockId blocks, Random& random) {
-  const Model model = build_model(loaded, random_partition(loaded.graph.node_count, blocks, random),
-                                  ModelKind::dcbm)
-                          .model;
+  Model model = build_model(loaded, random_partition(loaded.graph.node_count, blocks, random),
+                            ModelKind::dcbm)
+                    .model;
   REQUIRE((parse(format_model(model)) == model));
   return model;
 }

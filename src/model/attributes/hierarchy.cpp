@@ -81,7 +81,7 @@ std::pair<EdgeList, Buffer<double>> simplify_with_relationships(
   const Attribute* relationships = find_attribute(attributes, "relationship");
   if (relationships == nullptr || !relationships->is_understood() || graph.directed) {
     simplify(simple.graph);
-    return {std::move(simple.graph), {}};
+    return {std::move(simple.graph), Buffer<double>()};
   }
   simple.edge_attributes.push_back(relationship_attribute(relationships->numbers));
   simplify(simple);

@@ -125,9 +125,11 @@ std::vector<Count> deal_rows(const Histograms& rows, std::span<const Count> give
     if (nearest == rows.end() ||
         (nearest != rows.begin() && given - nearest[-1].given < nearest->given - given))
       --nearest;
-    const auto own = std::ranges::equal_range(rows, nearest->given, {}, &ValueBin::given);
+    const std::span own(std::ranges::lower_bound(rows, nearest->given, {}, &ValueBin::given),
+                        std::ranges::upper_bound(rows, nearest->given, {}, &ValueBin::given));
     std::uint64_t total = 0;
     for (const ValueBin& bin : own) total += bin.count;
+    total = std::max<std::uint64_t>(total, 1);
     // Systematic sampling: the items stand at equal steps along the rows, from a random start.
     const std::uint64_t start = random.below(total);
     std::uint64_t so_far = 0;

@@ -62,9 +62,9 @@ std::vector<TierCount> count_tiers(std::span<const ValuedLink> links, bool direc
   constexpr Count kinds = 2 * (tier_count + 1);
   const auto kind_of = [&](const ValuedLink& link) -> Count {
     if (std::isnan(link.total())) return 0;
-    const auto equal = std::ranges::equal_range(ranked, link.total());
+    const auto [low, high] = std::equal_range(ranked.begin(), ranked.end(), link.total());
     const auto twice_rank =
-        static_cast<std::size_t>(equal.begin() - ranked.begin() + (equal.end() - ranked.begin()));
+        static_cast<std::size_t>((low - ranked.begin()) + (high - ranked.begin()));
     return 1 + static_cast<Count>(tier_count * twice_rank / (2 * ranked.size() + 1));
   };
   std::vector<Count> kinds_of(links.size());

@@ -189,7 +189,7 @@ Buffer<double> draw_values(const LinkValues& learned, const EdgeList& graph,
   Buffer<double> values(graph.edges.size());
   if (values.empty()) return values;
   std::vector<ArcPair> links = pair_opposite_arcs(graph);
-  std::ranges::stable_partition(links, std::not_fn(&ArcPair::is_paired));
+  std::stable_partition(links.begin(), links.end(), std::not_fn(&ArcPair::is_paired));
   const std::size_t pairs = values.size() - links.size();
   Random random(seed);
   const std::vector<DrawnValues> drawn =

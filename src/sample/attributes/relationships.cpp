@@ -25,7 +25,8 @@ Buffer<double> relationships_by_rank(const Model& model, const EdgeList& graph) 
   for (const NodeRun& run : model.structure.runs) run_of.insert(run_of.end(), run.nodes, &run);
   const auto rank_of = [&](NodeId node) { return std::pair(run_of[node]->level, node); };
   const auto upper_end = [&](Count edge) {
-    return std::ranges::min({graph.edges[edge].source, graph.edges[edge].target}, {}, rank_of);
+    const auto [source, target] = graph.edges[edge];
+    return rank_of(source) < rank_of(target) ? source : target;
   };
   Groups<Count> upward = group_by_key<Count>(graph.edges.size(), graph.node_count,
                                              [&](std::size_t index, const auto& emit) {
