@@ -10,6 +10,7 @@
 #include "report/summaries.hpp"
 #include "topoforge/fit.hpp"
 #include "topoforge/model.hpp"
+#include "topoforge/privacy.hpp"
 
 namespace {
 
@@ -19,6 +20,7 @@ using namespace topoforge::app;
 constexpr const char* examples = R"(  sbm-fit as.txt.gz -o model.json --plot blocks.svg
   sbm-fit -k 4 --model sbm --assignments blocks.tsv hot.txt | sbm-generate --method dcbm
   sbm-fit --directed --columns src,dst --partition subnets.tsv flows.csv
+  sbm-fit --private 2 conn.log -o shareable.json
 )";
 
 Partition load_partition(const std::string& path, const Labels& labels,
@@ -65,6 +67,8 @@ struct Request {
                 1'000'000);
     tool.input_file("--partition", "FILE", "Take the blocks from node, block rows", partition_path);
     tool.excludes("--partition", {"--search", "--restarts", "--effort"});
+    tool.real("--private", "Hide each link, with this epsilon of differential privacy", epsilon,
+              least_epsilon, most_epsilon);
     tool.output_file("--assignments", {"tsv", "csv"}, "Write each node's label, block and id",
                      assignments_path);
     tool.output_file("--plot", {"svg"}, "Draw the block matrix and the graph of blocks", plot_path);
@@ -74,11 +78,49 @@ struct Request {
 
   SearchOptions search;
   ReadOptions reading;
+  double epsilon = 0;
   std::string graph_path;
   std::string partition_path;
   std::string assignments_path;
   std::string plot_path;
 };
+
+void refuse_what_is_not_private(const Tool& tool) {
+  constexpr std::array<std::pair<const char*, const char*>, 5> refusals{
+      {{"--seed", "whoever knew the seed could take the noise off"},
+       {"--largest-component", "one link can decide which nodes are kept"},
+       {"--partition", "its blocks may tell of the links"},
+       {"--multigraph", "the noise hides a link, but not how often it repeats"},
+       {"--attribute", "a private model has no attributes"}}};
+  for (const auto& [name, reason] : refusals) {
+    if (!tool.was_given(name)) continue;
+    throw UsageError(fmt::format("{} cannot be given with --private: {}", name, reason));
+  }
+  tool.refuse_with("--private", {"--blocks", "--search", "--restarts", "--effort"});
+}
+
+FittedModel fit_privately(const EdgeList& graph, const Request& request) {
+  FittedModel fitted = naming_file(input_name(request.graph_path), [&] {
+    return fit_private_model(graph, request.epsilon, request.search.kind);
+  });
+  say(fmt::format("spent epsilon {} on this model; each further fit of the graph spends it again",
+                  request.epsilon));
+  return fitted;
+}
+
+FittedModel fit_plainly(const LoadedGraph& loaded, const Request& request) {
+  check_attributes(loaded, request.reading);
+  if (loaded.graph.edges.empty()) {
+    throw DataError(input_name(request.graph_path), "the graph has no edges");
+  }
+  SearchOptions search = request.search;
+  search.progress = progress_line("fitting");
+  const Partition partition =
+      request.partition_path.empty()
+          ? find_partition(loaded.graph, search)
+          : load_partition(request.partition_path, loaded.labels, search.blocks);
+  return build_model(loaded, partition, search.kind);
+}
 
 }  // namespace
 
@@ -87,7 +129,14 @@ int main(int argc, char** argv) {
             examples);
   Request request(tool);
   return tool.run(argc, argv, [&] {
-    auto& [search, reading, graph_path, partition_path, assignments_path, plot_path] = request;
+    auto& [search, reading, epsilon, graph_path, partition_path, assignments_path, plot_path] =
+        request;
+    const bool is_private = tool.was_given("--private");
+    if (is_private) {
+      refuse_what_is_not_private(tool);
+      reading.all_attributes = false;
+    }
+    search.seed = tool.analysis_seed();
     if (search.method == SearchMethod::kernighan_lin) tool.refuse_with("--search kl", {"--effort"});
     require_suffix(tool.output, {"json"});
     graph_path = tool.input_path(graph_path);
@@ -96,17 +145,11 @@ int main(int argc, char** argv) {
     const auto assignments = tool.open_output(assignments_path);
     const auto plot = tool.open_output(plot_path);
 
+    if (is_private) say("the next line describes the real graph, and is not private");
     const LoadedGraph loaded = load_graph(graph_path, reading);
-    check_attributes(loaded, reading);
-    const EdgeList& graph = loaded.graph;
     const Labels& labels = loaded.labels;
-    if (graph.edges.empty()) throw DataError(input_name(graph_path), "the graph has no edges");
-    search.seed = tool.analysis_seed();
-    search.progress = progress_line("fitting");
-    const Partition partition = partition_path.empty()
-                                    ? find_partition(graph, search)
-                                    : load_partition(partition_path, labels, search.blocks);
-    const FittedModel fitted = build_model(loaded, partition, search.kind);
+    const FittedModel fitted =
+        is_private ? fit_privately(loaded.graph, request) : fit_plainly(loaded, request);
     say(summarise_fit(fitted));
     if (const auto names = fitted.model.attribute_names(); !names.empty()) {
       say(fmt::format("learned the attribute{} {}", names.size() > 1 ? "s" : "",

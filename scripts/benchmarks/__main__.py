@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import annotations, crash_tests, fidelity, fitting, formats, papers, shapes, speed
+from . import annotations, crash_tests, fidelity, fitting, formats, papers, privacy, shapes, speed
 from .harness import Bench, MissingData
 
 SECTIONS = {
@@ -20,6 +20,13 @@ SECTIONS = {
         fidelity.rescaling,
     ],
     "annotations": [annotations.relationships, annotations.traffic, annotations.capacities],
+    "privacy": [
+        privacy.private_curve,
+        privacy.private_elsewhere,
+        privacy.link_recovery,
+        privacy.private_audit,
+        privacy.private_speed,
+    ],
     "papers": [papers.hot_likelihood, papers.table_one, papers.shattering_points],
     "shatter": [
         crash_tests.families,
