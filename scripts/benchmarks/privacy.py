@@ -1,6 +1,8 @@
 """What private models lose, and what they hide. Their noise has no seed, so each run differs."""
 
+import json
 import math
+import subprocess
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby
@@ -9,7 +11,7 @@ from statistics import mean
 from typing import Any
 
 from .graphs import EVERY_GRAPH
-from .harness import Bench, MissingData, header, row
+from .harness import ROOT, Bench, MissingData, header, row
 
 FITS = 5
 # The shares of epsilon were chosen on these.
@@ -161,23 +163,35 @@ def shown_loss(values: list[tuple[float, int]], fits: int) -> float:
     return loss
 
 
+HUBS = (60, 42)
+
+
+def audited_numbers(graph: Path, epsilon: float) -> list[tuple[str, float]]:
+    """The numbers of a new model, and two that join the three traces of a link between the hubs."""
+    command = [ROOT / "build/bin/sbm-fit", "-q", "--threads=1", f"--private={epsilon}", graph]
+    model = json.loads(subprocess.check_output(command))
+    second, first = sorted(model["degrees"]["degree"])[-2:]
+    pairs = model["joint_degrees"]
+    is_linked = (pairs["source"][-1], pairs["target"][-1]) == (second, first)
+    traces = first - HUBS[0], second - HUBS[1], int(is_linked)
+    return [*numbers_in(model), ("least", min(traces)), ("most", max(traces))]
+
+
 def private_audit(bench: Bench) -> None:
     """Privacy loss shown by fits of two graphs that differ in a link between hubs, at ε = 1.5"""
-    epsilon, sizes = 1.5, (60, 42)
-    lines = [f"0 {2 + index}" for index in range(sizes[0])]
-    lines += [f"1 {81 - index}" for index in range(sizes[1])]
+    epsilon = 1.5
+    lines = [f"0 {2 + index}" for index in range(HUBS[0])]
+    lines += [f"1 {81 - index}" for index in range(HUBS[1])]
     graphs = [bench.scratch / "apart.txt", bench.scratch / "linked.txt"]
     graphs[0].write_text("\n".join(lines) + "\n")
     graphs[1].write_text("\n".join(["0 1", *lines]) + "\n")
-    header("noise", "fits of each", "numbers", "most by one number", "by the hubs together", "audit")
+    header("noise", "fits of each", "numbers", "most by one", "by the hubs together", "audit")
     # Twice the epsilon is half the noise, and 1000 is as good as none.
-    for noise, spent, fits in ("full", epsilon, 4000), ("half", 2 * epsilon, 4000), ("none", 1000, 300):
+    trials = [("full", epsilon, 5000), ("half", 2 * epsilon, 5000), ("none", 1000, 300)]
+    for noise, spent, fits in trials:
         values = defaultdict(list)
         for fit in range(2 * fits):
-            model = bench.run("sbm-fit", "--private", spent, graphs[fit % 2]).json()
-            second, first = sorted(model["degrees"]["degree"])[-2:]
-            gains = first - sizes[0], second - sizes[1]
-            for name, value in *numbers_in(model), ("least", min(gains)), ("most", max(gains)):
+            for name, value in audited_numbers(graphs[fit % 2], spent):
                 values[name].append((value, fit % 2))
         losses = {name: shown_loss(each, fits) for name, each in values.items()}
         joined = max(losses.pop("least"), losses.pop("most"))
