@@ -94,7 +94,7 @@ def private_speed(bench: Bench) -> None:
 
 
 def guess_links(bench: Bench, graph: Path, hosts: set[str], *options: object) -> Counter[Any]:
-    """How many of 16 samples of a new fit link each two hosts. The attacker gets the assignments."""
+    """How many of 16 samples of a new fit link each two hosts, named by its assignments."""
     model, labels = bench.scratch / "attacked.json", bench.scratch / "attacked.tsv"
     bench.run("sbm-fit", *options, graph, "-o", model, "--assignments", labels)
     votes: Counter[Any] = Counter()
@@ -119,7 +119,9 @@ def link_recovery(bench: Bench) -> None:
         degrees = Counter(host for link in links for host in link)
         hosts = {host for host, _ in degrees.most_common(100)}
         real = {link for link in links if link <= hosts}
-        products = {frozenset((a, b)): degrees[a] * degrees[b] for a in hosts for b in hosts if a < b}
+        products = {
+            frozenset((a, b)): degrees[a] * degrees[b] for a in hosts for b in hosts if a < b
+        }
         guesses = [dict.fromkeys(products, 0), products]
         guesses += [guess_links(bench, graph, hosts, *options) for options in modes.values()]
         row(name, len(real), *(f"{precision(guess, set(products), real):.0%}" for guess in guesses))
@@ -168,8 +170,8 @@ HUBS = (60, 42)
 
 def audited_numbers(graph: Path, epsilon: float) -> list[tuple[str, float]]:
     """The numbers of a new model, and two that join the three traces of a link between the hubs."""
-    command = [ROOT / "build/bin/sbm-fit", "-q", "--threads=1", f"--private={epsilon}", graph]
-    model = json.loads(subprocess.check_output(command))
+    options = ["-q", "--threads=1", f"--private={epsilon}"]
+    model = json.loads(subprocess.check_output([ROOT / "build/bin/sbm-fit", *options, graph]))
     second, first = sorted(model["degrees"]["degree"])[-2:]
     pairs = model["joint_degrees"]
     is_linked = (pairs["source"][-1], pairs["target"][-1]) == (second, first)
