@@ -73,6 +73,7 @@ class Outcomes {
       double& worst = worst_.misses->figures[name];
       if (std::pair(std::abs(miss), miss) > std::pair(std::abs(worst), worst)) worst = miss;
     }
+    ++with_novelty_[sample.novelty];
     unconnected_samples_ += sample.unconnected_nodes > 0;
     worst_.unconnected_nodes = std::max(worst_.unconnected_nodes, sample.unconnected_nodes);
   }
@@ -81,6 +82,18 @@ class Outcomes {
     if (const std::string summary = summarise_sample(worst_); samples_ > 1 && !summary.empty()) {
       say(fmt::format("{} samples, {}: {}", samples_,
                       worst_.misses ? "the worst in each figure" : "together", summary));
+    }
+    for (const auto& [novelty, samples] : with_novelty_) {
+      if (novelty == Novelty::is_new) continue;
+      const std::string which =
+          samples_ == 1 ? "the sample" : fmt::format("{} of {} samples", samples, samples_);
+      if (novelty == Novelty::leaves_blocks) {
+        say(which + " gave up the counts between blocks, which allow too few new graphs");
+      } else {
+        say_warning(which +
+                    " cannot be told from the original: its degrees seem to leave no choice, as "
+                    "swaps found no other connected graph");
+      }
     }
     if (unconnected_samples_ == 0) return;
     say_warning(fmt::format(
@@ -94,6 +107,7 @@ class Outcomes {
   std::mutex mutex_;
   std::size_t samples_ = 0;
   std::size_t unconnected_samples_ = 0;
+  std::map<Novelty, std::size_t> with_novelty_;
   /// The largest misses, and the sum of what was dropped.
   Sample worst_;
 };

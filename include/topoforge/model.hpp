@@ -148,6 +148,28 @@ struct Structure {
   bool operator==(const Structure&) const = default;
 };
 
+/// The link ends that each of some consecutive nodes has in one cell.
+struct CellEnds {
+  /// 0 stands for the same nodes as in the row before.
+  Count nodes;
+  Count cell;
+  Count ends;
+
+  bool operator==(const CellEnds&) const = default;
+};
+
+/// Finer counts of the largest component, which faithful samples start from. A cell is a set of
+/// link ends that are alike in their node's group and region, and in what they lead to.
+struct Cells {
+  /// For the component's nodes in the model's order. Empty if the model has no cells.
+  std::vector<CellEnds> ends;
+  /// The links between each two cells: of siblings, then the other two-way and the one-way ones.
+  std::vector<CountedEdge> links;
+
+  [[nodiscard]] Count count() const;
+  bool operator==(const Cells&) const = default;
+};
+
 /// What is kept of the relationships of an undirected graph, beside its Structure.
 struct HierarchyFigures {
   /// The links without a relationship, which count as links between peers.
@@ -187,7 +209,11 @@ struct Model {
   /// The simple graph's edges by the out-degree of their source and the in-degree of their target.
   std::vector<CountedEdge> joint_degrees;
   Structure structure;
+  Cells cells;
   Targets targets;
+  /// A hash of the largest component that does not depend on how its nodes are numbered. Faithful
+  /// samples have another.
+  std::optional<std::uint64_t> shape;
   std::optional<HierarchyFigures> hierarchy;
   /// In the order of learned_link_attributes.
   std::vector<LinkValues> link_values;

@@ -30,6 +30,13 @@ struct Misses {
   }
 };
 
+/// Whether a steered sample's largest component is a graph of its own.
+enum class Novelty {
+  is_new,
+  leaves_blocks,  ///< It is new, but for that it had to give up the links between blocks.
+  is_original,    ///< No other connected graph with its degrees was found.
+};
+
 enum class SampleMethod {
   faithful,       ///< As exact, and then steered to the model's targets.
   exact,          ///< Exact degrees, block counts and components.
@@ -72,6 +79,7 @@ struct Sample {
   std::size_t unconnected_nodes = 0;
   /// Of a steered sample.
   std::optional<Misses> misses;
+  Novelty novelty = Novelty::is_new;
 };
 
 class NodeWeights;

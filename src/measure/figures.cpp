@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/text.hpp"
+#include "graph/twins.hpp"
 #include "measure/attribute_figures.hpp"
 #include "measure/centrality/betweenness.hpp"
 #include "measure/centrality/eigenvalue.hpp"
@@ -95,6 +96,14 @@ Estimate max_coreness(Measurer& m) {
   return exactly(m.nodes() == 0 ? 0 : std::ranges::max(m.once(coreness)));
 }
 
+Estimate twins(Measurer& m) {
+  const Adjacency& adjacency = m.undirected().out();
+  const Partition classes = find_twins(
+      adjacency, [](NodeId neighbour) { return std::uint64_t{neighbour}; },
+      [&](NodeId node) { return adjacency.size_of(node) > 1; });
+  return exactly(m.nodes() - classes.blocks);
+}
+
 template <auto Value, auto Error>
 Estimate of_distances(Measurer& m) {
   const Distances& found = m.once(distances);
@@ -147,6 +156,8 @@ constexpr auto structural_figures = std::to_array<Figure>({
    metrics, standard | scored | steered},
   {"neighbour_degree", member<correlations, &DegreeCorrelations::neighbour_degree>,
    metrics, standard | scored | steered},
+  {"twins", twins,
+   none, whole | steered | stored, count_floor},
 
   {"eigenvalue", [](Measurer& m) { return exactly(largest_eigenvalue(m.undirected())); },
    unsteered, standard},
@@ -158,23 +169,23 @@ constexpr auto structural_figures = std::to_array<Figure>({
    unsteered, estimated},
 
   {"bridges", member<cuts, &Cuts::bridges>,
-   behaviour, whole, count_floor},
+   behaviour, whole | steered | stored, count_floor},
   {"cut_nodes", member<cuts, &Cuts::cut_nodes>,
-   behaviour, whole, count_floor},
+   behaviour, whole | steered | stored, count_floor},
   {"links_to_halve", of_percolation<links_to_halve>,
-   behaviour, estimated},
+   behaviour, estimated | steered | stored},
   {"hubs_to_halve", of_percolation<hubs_to_halve>,
-   behaviour, estimated},
+   behaviour, estimated | steered | stored},
   {"detour", [](Measurer& m) { return mean_detour(m.once(core_and_trees).core, m.seed()); },
-   behaviour, estimated},
+   behaviour, estimated | steered | stored},
   {"equal_cost_paths", of_betweenness<&Betweenness::equal_cost_paths>,
-   behaviour, estimated},
+   behaviour, estimated | steered | stored},
   {"top_link_load", of_betweenness<&Betweenness::top_link_load>,
-   behaviour, estimated},
+   behaviour, estimated | steered | stored},
   {"eccentricity", [](Measurer& m) { return mean_eccentricity(m.undirected(), m.seed()); },
-   behaviour, estimated},
+   behaviour, estimated | steered | stored},
   {"squares", [](Measurer& m) { return exactly(count_squares(m.once(core_and_trees).core)); },
-   behaviour, whole, count_floor},
+   behaviour, whole | steered | stored, count_floor},
 });
 // clang-format on
 

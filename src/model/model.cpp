@@ -6,9 +6,11 @@
 #include "graph/components.hpp"
 #include "model/attributes/hierarchy.hpp"
 #include "model/attributes/learn_values.hpp"
+#include "model/cells/cells.hpp"
 #include "model/scores.hpp"
 #include "model/structure.hpp"
 #include "model/targets.hpp"
+#include "realise/shape.hpp"
 
 namespace topoforge {
 namespace {
@@ -83,11 +85,16 @@ FittedModel build(const EdgeList& graph, std::span<const Attribute> attributes,
         with_targets ? mean_cone_of_largest(links.one_way, components, structure.runs) : 0};
   }
   // A huge graph has so many layers that they would make up most of the file, and tell little.
-  constexpr std::size_t most_runs_with_layers = 50'000;
+  constexpr std::size_t most_runs_with_layers = 300'000;
   std::vector<NodeRun> runs = join_runs(structure.runs, blocks.values, true);
   if (runs.size() > most_runs_with_layers) runs = join_runs(structure.runs, blocks.values, false);
   structure.runs = std::move(runs);
   std::vector<NodeId> id_of = Partition::from_order(blocks.values).block_of;
+  if (with_targets) {
+    const Links largest = largest_component_links(structure, links, components, id_of);
+    model.cells = measure_cells(largest);
+    model.shape = shape_of(largest, graph.directed);
+  }
   add_starting_links(structure, links, components, id_of);
   model.structure = std::move(structure);
   model.targets = std::move(targets);
@@ -108,6 +115,10 @@ Degrees expand_runs(std::span<const DegreeRun> runs) {
     degrees.in.insert(degrees.in.end(), nodes, in);
   }
   return degrees;
+}
+
+Count Cells::count() const {
+  return ends.empty() ? 0 : std::ranges::max(ends, {}, &CellEnds::cell).cell + 1;
 }
 
 std::vector<BlockId> Model::node_blocks() const {

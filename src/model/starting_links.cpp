@@ -35,6 +35,12 @@ std::vector<std::vector<Edge>> original_links(std::span<const PartCounts* const>
 
 }  // namespace
 
+Links largest_component_links(const Structure& structure, const LinkLists& lists,
+                              const Components& components, std::span<const NodeId> id_of) {
+  const PartCounts part = std::move(split_into_parts(structure).front());
+  return Links(part, original_links(std::array{&part}, lists, components, id_of).front());
+}
+
 void add_starting_links(Structure& structure, const LinkLists& lists, const Components& components,
                         std::span<const NodeId> id_of) {
   const std::vector<PartCounts> parts = split_into_parts(structure);

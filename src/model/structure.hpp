@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "graph/components.hpp"
+#include "realise/links.hpp"
 #include "topoforge/graph.hpp"
 #include "topoforge/model.hpp"
 
@@ -26,6 +27,10 @@ struct LinkLists {
 /// coreness or layer. `degrees` count loops and repeats too.
 Structure measure_structure(const EdgeList& simple, const LinkLists& links, const Degrees& degrees,
                             const Components& components, const Partition& partition);
+
+/// The graph's own largest component, with its nodes in the order of the structure.
+Links largest_component_links(const Structure& structure, const LinkLists& lists,
+                              const Components& components, std::span<const NodeId> id_of);
 
 /// Stores a randomised copy of the graph's links for each part whose counts alone give no
 /// realisation. `id_of` has each node's number in the structure.

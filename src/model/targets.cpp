@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "measure/behaviour_summary.hpp"
 #include "measure/distance/path_summary.hpp"
+#include "measure/failure/percolation.hpp"
 #include "measure/local/cores.hpp"
 #include "measure/local/degrees.hpp"
 #include "measure/local/triangles.hpp"
@@ -31,8 +33,22 @@ Targets targets_of(Measurer& component) {
   targets.figures["mean_path_length"] = has_paths ? paths.mean_path_length : undefined;
   targets.figures["closeness"] = has_paths ? paths.closeness : undefined;
 
+  // Only a small graph can be measured often enough for these to steer it.
+  constexpr Count most_links_for_behaviour = 20'000;
+  const Graph& undirected = component.undirected();
+  if (undirected.arc_count() / 2 <= most_links_for_behaviour) {
+    const EdgeList links{undirected.node_count(), false, links_of(undirected.out())};
+    for (const auto& [name, value] :
+         summarise_behaviour(links, undirected, links.edges.size() < 2000 ? 16 : 6, 0))
+      targets.figures.emplace(name, value);
+  }
+  targets.figures.emplace("hubs_to_halve",
+                          hubs_to_halve_within(300'000, undirected.out(), 0).value);
+
   for (const Figure& figure : figure_table()) {
-    if (!figure.is(Figure::stored) || targets.figures.contains(figure.name)) continue;
+    if (!figure.is(Figure::stored) || figure.is(Figure::estimated) ||
+        targets.figures.contains(figure.name))
+      continue;
     targets.figures.emplace(figure.name, figure.measure(component).value);
   }
   std::erase_if(targets.figures, [](const auto& entry) { return std::isnan(entry.second); });

@@ -212,6 +212,46 @@ void check_parts(const Model& model) {
           "structure.parts must add up to components");
 }
 
+/// That the cells' links also have the structure's counts is checked when they are matched.
+void check_cells(const Model& model) {
+  const Cells& cells = model.cells;
+  if (cells == Cells()) return;
+  require(!cells.ends.empty() && cells.ends.front().nodes > 0 && cells.count() <= cells.ends.size(),
+          "cells.ends must start with a node, and number the cells from 0");
+  std::vector<Sum> ends(cells.count());
+  Sum nodes = 0;
+  Count in_run = 0;
+  for (const CellEnds& row : cells.ends) {
+    require(row.ends > 0, "cells.ends has a row without ends");
+    nodes += row.nodes;
+    if (row.nodes > 0) in_run = row.nodes;
+    ends[row.cell] += Sum{in_run} * row.ends;
+  }
+  const PartCounts largest = std::move(split_into_parts(model.structure).front());
+  const std::array limits{largest.sibling_count(), largest.two_way_count(), largest.link_count()};
+  std::vector<std::size_t> role_of(ends.size(), no_node);
+  auto pair = cells.links.begin();
+  Sum links = 0;
+  for (std::size_t section = 0; section < limits.size(); ++section) {
+    const bool is_one_way = section + 1 == limits.size();
+    const auto first = pair;
+    for (; pair != cells.links.end() && links < limits[section]; links += pair++->count) {
+      for (const auto& [cell, role] :
+           {std::pair(pair->source, section), {pair->target, section + is_one_way}}) {
+        require(cell < ends.size() && (role_of[cell] == no_node || role_of[cell] == role),
+                "cells.links names a cell that is not there, or gives it two roles");
+        role_of[cell] = role;
+        ends[cell] -= pair->count;
+      }
+    }
+    check_pairs({first, pair}, is_one_way, "cells.links");
+    require(links == limits[section], "cells.links does not match the largest component");
+  }
+  require(std::ranges::count(ends, 0) == std::ssize(ends) && nodes == largest.node_count() &&
+              pair == cells.links.end(),
+          "cells does not match the largest component");
+}
+
 void check_targets(const Model& model) {
   const Targets& targets = model.targets;
   const auto is_proper = [&](const DegreeProfile& profile) {
@@ -221,9 +261,14 @@ void check_targets(const Model& model) {
   };
   // Each comparison with a missing target is false.
   const bool is_out_of_range = std::abs(targets.of("assortativity")) > 1 + 1e-9 ||
-                               targets.of("clustering") < 0 || targets.of("clustering") > 1 ||
+                               targets.of("mean_path_length") > model.nodes ||
+                               targets.of("clustering") > 1 ||
                                targets.of("mean_path_length") <= 0 || targets.of("closeness") <= 0;
+  const auto is_negative = [](const auto& figure) {
+    return figure.second < 0 && figure.first != "assortativity";
+  };
   require(std::ranges::all_of(targets.by_degree, is_proper) &&
+              std::ranges::none_of(targets.figures, is_negative) &&
               std::ranges::is_sorted(targets.by_degree, {}, &DegreeProfile::degree) &&
               !is_out_of_range,
           "targets holds a figure that no graph has");
@@ -270,6 +315,7 @@ void validate(const Model& model) {
   check_links(model);
   check_hierarchy(model);
   check_parts(model);
+  check_cells(model);
   check_targets(model);
   check_joint_degrees(model);
   validate_link_values(model);

@@ -14,7 +14,9 @@ EdgeSwapper::EdgeSwapper(EdgeList& graph, const SwapRules& rules)
     : graph_(graph), edges_(graph.edges), rules_(rules), present_(edges_.size(), graph.directed) {
   const auto list_ends = [&] {
     const std::size_t last_group =
-        std::max(std::ranges::max(rules.source_group), std::ranges::max(rules.target_group));
+        rules.end_group.empty()
+            ? std::max(std::ranges::max(rules.source_group), std::ranges::max(rules.target_group))
+            : std::ranges::max(rules.end_group);
     first_sibling_class_ = end_class(last_group + 1, two_way);
     const std::size_t classes =
         first_sibling_class_ + (rules.sibling_count > 0 ? last_group + 1 : 0);

@@ -32,6 +32,8 @@ struct SwapRules {
   std::span<const Count> is_cyclic;
   /// What role_of() calls the source of a one-way edge: `outgoing` or `provider_end`.
   Role source_role = outgoing;
+  /// If it is not empty, each end has its group from here, and keeps that at any node.
+  std::span<const Count> end_group;
 };
 
 /// Rewires a graph by double edge swaps, which exchange the nodes at two ends of one class. Every
@@ -55,6 +57,7 @@ class EdgeSwapper {
                                           : static_cast<Role>(rules_.source_role + end % 2);
   }
   [[nodiscard]] Count group_of(End end) const {
+    if (!rules_.end_group.empty()) return rules_.end_group[end];
     return (role_of(end) == incoming ? rules_.target_group : rules_.source_group)[node_at(end)];
   }
   /// An end's class never changes.

@@ -29,12 +29,15 @@ struct Links {
   std::vector<Count> level_of;
   /// Empty, or 1 for the nodes on provider cycles, whose links may stay on one level.
   std::vector<Count> is_cyclic;
+  /// Empty, or the cell of each link end. All ends of a cell are at nodes of one group.
+  std::vector<Count> cell_of_end;
 
-  /// A swapper that keeps the counts between groups and the levels. It refers to this object.
+  /// A swapper that keeps the levels, and the counts between cells if there are any and otherwise
+  /// between groups. It refers to this object.
   EdgeSwapper swapper() {
     return {list,
             {group_of, group_of, two_way_count - provider_count, level_of, sibling_count, is_cyclic,
-             provider_count > 0 ? provider_end : outgoing}};
+             provider_count > 0 ? provider_end : outgoing, cell_of_end}};
   }
 
   /// Appends the edges that the links stand for, with the nodes renamed if `id_of` is given.

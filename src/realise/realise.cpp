@@ -19,6 +19,7 @@
 
 #include "realise/connect.hpp"
 #include "realise/greedy.hpp"
+#include "realise/ports.hpp"
 #include "topoforge/error.hpp"
 
 namespace topoforge {
@@ -229,6 +230,20 @@ std::vector<Count> groups_by_level(const Links& links) {
   return groups;
 }
 
+std::optional<Links> try_to_realise(const PartCounts& part, Seed seed) {
+  std::optional<Links> links;
+  if (part.starting_links.empty()) {
+    if (links = Matching(part, seed).finish(); links) return links;
+    links = by_construction(part);
+    if (!links) links = Matching(part, checked_seed).finish();
+  } else {
+    links.emplace(part, part.starting_links);
+  }
+  Random random(derive_seed(seed, 3));
+  if (links) randomise(*links, part, random);
+  return links;
+}
+
 }  // namespace
 
 bool can_realise_from_counts(const PartCounts& part) {
@@ -248,21 +263,11 @@ void randomise(Links& links, const PartCounts& part, Random& random) {
 }
 
 Links realise(const PartCounts& part, Seed seed) {
-  std::optional<Links> links;
-  if (part.starting_links.empty()) {
-    if (links = Matching(part, seed).finish(); links) return std::move(*links);
-    links = by_construction(part);
-    if (!links) links = Matching(part, checked_seed).finish();
-  } else {
-    links.emplace(part, part.starting_links);
-  }
-  if (!links) return by_long_search(part, derive_seed(seed, 2));
-  Random random(derive_seed(seed, 3));
-  randomise(*links, part, random);
-  return std::move(*links);
+  std::optional<Links> links = try_to_realise(part, seed);
+  return links ? std::move(*links) : by_long_search(part, derive_seed(seed, 2));
 }
 
-bool is_realisation(Links links, const PartCounts& part) {
+bool has_counts(const Links& links, const PartCounts& part) {
   const std::span<const Edge> edges = links.list.edges;
   const auto is_outside = [&](Edge link) {
     return std::max(link.source, link.target) >= links.list.node_count;
@@ -274,17 +279,36 @@ bool is_realisation(Links links, const PartCounts& part) {
   const EdgeList two_ways = list_of(edges.first(links.two_way_count), false);
   const EdgeList one_ways = list_of(edges.subspan(links.two_way_count), true);
   const EdgeList siblings = list_of(edges.first(links.sibling_count), false);
-  if (count_degrees(two_ways).out != part.per_node(&NodeRun::two_way) ||
-      count_degrees(siblings).out != part.per_node(&NodeRun::siblings) ||
-      count_edges_between(siblings, links.group_of, links.group_of) != part.sibling_links ||
-      count_degrees(one_ways) !=
-          Degrees{part.per_node(&NodeRun::outgoing), part.per_node(&NodeRun::incoming)} ||
-      count_edges_between(two_ways, links.group_of, links.group_of) != part.two_way_links ||
-      count_edges_between(one_ways, links.group_of, links.group_of) != part.one_way_links) {
-    return false;
-  }
+  return count_degrees(two_ways).out == part.per_node(&NodeRun::two_way) &&
+         count_degrees(siblings).out == part.per_node(&NodeRun::siblings) &&
+         count_edges_between(siblings, links.group_of, links.group_of) == part.sibling_links &&
+         count_degrees(one_ways) ==
+             Degrees{part.per_node(&NodeRun::outgoing), part.per_node(&NodeRun::incoming)} &&
+         count_edges_between(two_ways, links.group_of, links.group_of) == part.two_way_links &&
+         count_edges_between(one_ways, links.group_of, links.group_of) == part.one_way_links;
+}
+
+bool is_realisation(Links links, const PartCounts& part) {
   // With no patience, nothing is swapped.
-  return complete(links, 0, 0) == Fault::none;
+  return has_counts(links, part) && complete(links, 0, 0) == Fault::none;
+}
+
+Links realise(const PartCounts& part, const Cells& cells, Seed seed) {
+  if (cells.ends.empty()) return realise(part, seed);
+  Links links(part);
+  const PortGraph ports(cells, links);
+  std::optional<Links> between_ports = try_to_realise(ports.counts(), derive_seed(seed, 4));
+  if (!between_ports) return realise(part, seed);
+  ports.join(std::move(*between_ports), links);
+  if (!has_counts(links, part)) {
+    throw DataError("the model is damaged or was edited: cells does not match the structure");
+  }
+  if (complete(links, derive_seed(seed, 5), 1) == Fault::none) return links;
+  // Few faults are left, and so few ends will be at a node outside their cell.
+  std::vector<Count> cell_of_end = std::exchange(links.cell_of_end, {});
+  if (complete(links, derive_seed(seed, 6), 1) != Fault::none) return realise(part, seed);
+  links.cell_of_end = std::move(cell_of_end);
+  return links;
 }
 
 }  // namespace topoforge

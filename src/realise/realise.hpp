@@ -15,6 +15,13 @@ void randomise(Links& links, const PartCounts& part, Random& random);
 /// build_model() made.
 Links realise(const PartCounts& part, Seed seed);
 
+/// The same, but with the links between cells too, as far as they leave a simple connected graph to
+/// be found. Throws a DataError if the cells are not those of the part.
+Links realise(const PartCounts& part, const Cells& cells, Seed seed);
+
+/// Whether links have the part's degrees and counts between groups. O(m log m).
+bool has_counts(const Links& links, const PartCounts& part);
+
 /// Whether links between the part's nodes are a realisation of it. O(m log m).
 bool is_realisation(Links links, const PartCounts& part);
 

@@ -5,6 +5,7 @@
 
 #include "model/attributes/hierarchy.hpp"
 #include "realise/realise.hpp"
+#include "realise/shape.hpp"
 #include "sample/attributes/steer_cones.hpp"
 
 namespace topoforge {
@@ -57,16 +58,25 @@ Sample draw_exact(const Model& model, const ExactOptions& options) {
     for (PartCounts& part : parts) part.connectivity = Connectivity::any;
   }
 
+  const Cells no_cells;
   Sample sample{.graph = {model.nodes, model.directed}};
-  Links largest = realise(parts[0], derive_seed(options.seed, 0));
+  Links largest = realise(parts[0], options.effort && options.connect ? model.cells : no_cells,
+                          derive_seed(options.seed, 0));
   if (options.effort && options.connect && !largest.list.edges.empty()) {
     if (model.hierarchy) hide_direction(largest, parts[0].runs);
-    sample.misses = steer(largest, parts[0].runs, model.targets,
-                          {model.directed, *options.effort, derive_seed(options.seed, parts.size()),
-                           options.progress});
+    const auto [misses, novelty] =
+        steer(largest, parts[0].runs, model.targets,
+              {model.directed, *options.effort, derive_seed(options.seed, parts.size()),
+               model.shape, options.progress});
+    sample.misses = misses;
+    sample.novelty = novelty;
   }
   if (model.hierarchy && options.connect) {
+    largest.cell_of_end.clear();
+    const Buffer<Edge> before = options.effort ? largest.list.edges : Buffer<Edge>();
     steer_cones(largest, model.hierarchy->mean_cone, derive_seed(options.seed, parts.size() + 1));
+    // A tiny hierarchy may have the original's cones only by being the original.
+    if (options.effort && model.shape == shape_of(largest, false)) largest.list.edges = before;
   }
   // A connected graph's nodes have the model's numbers already.
   Drawn all;

@@ -359,10 +359,11 @@ Model rescale(const Model& model, NodeId nodes, Seed seed) {
 
   carry_attributes(model, former_blocks, scaled);
 
-  // Paths and cores depend on the size, and are left free.
+  // All other figures depend on the size, and are left free.
   Targets& targets = scaled.targets = model.targets;
-  targets.figures.erase("mean_path_length");
-  targets.figures.erase("closeness");
+  std::erase_if(targets.figures, [](const auto& figure) {
+    return figure.first != "assortativity" && figure.first != "clustering";
+  });
   const double growth = mean_end_degree(scaled.structure) / mean_end_degree(model.structure);
   for (DegreeProfile& profile : targets.by_degree)
     profile.neighbour_degree = std::max(1.0, growth * profile.neighbour_degree);

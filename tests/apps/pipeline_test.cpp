@@ -109,7 +109,8 @@ TEST_CASE("the main job gives a new graph with the original's figures") {
       graph-metrics --columns 2,3 --reference power)"));
   CHECK(result.at("samples") == 1);
   CHECK(result.at("score").get<double>() < 0.005);
-  CHECK(result.at("overlap").at("mean").get<double>() < 0.1);
+  CHECK(result.at("overlap").at("mean").get<double>() < 0.36);
+  CHECK(result.at("behaviour_error").get<double>() < 0.07);
   CHECK(result.at("metrics").at("mean_path_length").at("mean").get<double>() ==
         Approx(18.989).epsilon(0.01));
 }

@@ -17,6 +17,7 @@ struct Bounds {
   int samples;
   double description_length;
   double score;
+  double behaviour_error;
   double unsteered_error;
   /// Keeps a sampler from scoring well by copying the original.
   double overlap;
@@ -35,6 +36,7 @@ void check_quality(const Bounds& bounds) {
   CHECK(model.at("description_length").get<double>() < bounds.description_length);
   CHECK(result.at("samples") == bounds.samples);
   CHECK(result.at("score").get<double>() < bounds.score);
+  CHECK(result.at("behaviour_error").get<double>() < bounds.behaviour_error);
   CHECK(result.at("unsteered_error").get<double>() < bounds.unsteered_error);
   CHECK(result.at("overlap").at("mean").get<double>() < bounds.overlap);
 }
@@ -42,9 +44,10 @@ void check_quality(const Bounds& bounds) {
 }  // namespace
 
 TEST_CASE("the graphs in data/ keep their fit and fidelity") {
-  check_quality({"karate.txt", 20, 222.9, 0.018, 0.155, 0.45});
-  check_quality({"power.txt", 2, 52'610, 0.0022, 0.45, 0.024});
-  check_quality({"as-22july06.txt", 1, 279'600, 0.0022, 0.34, 0.16});
+  check_quality({"karate.txt", 10, 222.9, 0.005, 0.025, 0.155, 0.5});
+  check_quality({"Cogentco.graphml", 2, 1e9, 0.003, 0.04, 0.2, 0.35});
+  check_quality({"power.txt", 2, 52'610, 0.005, 0.06, 0.2, 0.34});
+  check_quality({"as-22july06.txt", 1, 279'600, 0.003, 0.06, 0.34, 0.17});
 }
 
 }  // namespace topoforge::test

@@ -15,11 +15,11 @@ ComparedFigure compared(Estimate original, std::initializer_list<Estimate> sampl
 
 }  // namespace
 
-TEST_CASE("seven figures are steered, nine scored, and nine tell behaviour") {
+TEST_CASE("17 figures are steered, nine scored, and nine tell behaviour") {
   const auto count = [](const auto& counts) {
     return std::ranges::count_if(figure_table(), counts);
   };
-  CHECK(count([](const Figure& figure) { return figure.is(Figure::steered); }) == 7);
+  CHECK(count([](const Figure& figure) { return figure.is(Figure::steered); }) == 17);
   CHECK(count([](const Figure& figure) { return figure.is(Figure::scored); }) == 9);
   CHECK(count([](const Figure& figure) { return figure.group == FigureGroup::behaviour; }) == 9);
   for (const Figure& figure : figure_table())

@@ -3,10 +3,9 @@
 #include <numeric>
 
 #include "graph/components.hpp"
-#include "measure/local/cores.hpp"
 #include "model/structure.hpp"
 #include "realise/realise.hpp"
-#include "sample/steer/energies/list.hpp"
+#include "sample/steer/neighbourhoods.hpp"
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
 #include "topoforge/classic.hpp"
@@ -47,15 +46,17 @@ TEST_CASE(
         build_model(original, random_partition(original.node_count, 4, random), ModelKind::dcbm)
             .model;
     const auto effort = round % 7 < 2 ? std::optional(0.02) : std::nullopt;
-    const EdgeList graph = draw_exact(model, {.effort = effort, .seed = random()}).graph;
+    const Sample sample = draw_exact(model, {.effort = effort, .seed = random()});
+    const EdgeList& graph = sample.graph;
     const std::vector<BlockId> block_of = model.node_blocks();
     REQUIRE(is_simple(graph));
     CHECK(count_degrees(graph) == expand_runs(model.degrees));
+    CHECK(find_components(graph.node_count, graph.edges).largest_nodes() ==
+          find_components(original.node_count, original.edges).largest_nodes());
+    if (effort && sample.novelty == Novelty::leaves_blocks) continue;
     CHECK(count_edges_between(graph, block_of, block_of) == model.block_edges);
     CHECK(without_direction(graph).edges.size() == without_direction(original).edges.size());
     CHECK((is_bipartite(graph) || !is_bipartite(original)));
-    CHECK(find_components(graph.node_count, graph.edges).largest_nodes() ==
-          find_components(original.node_count, original.edges).largest_nodes());
   }
 }
 
@@ -87,113 +88,10 @@ TEST_CASE("a model with no simple or no connected graph gets a message that says
   CHECK(contains(error_of([&] { draw_exact(model, {}); }), "no connected graph"));
 }
 
-TEST_CASE("the annealer's running figures equal a recount, also after taking swaps back") {
-  Random random(3);
-  for (const bool directed : {false, true}) {
-    // Large enough that swaps are judged in batches.
-    const Model model = model_of(random_graph(30'000, 60'000, directed, random, 4), 3);
-    const PartCounts part = split_into_parts(model.structure).front();
-    Links links = realise(part, 1);
-    SteeringState state(links, part.runs, model.targets, 1);
-    FaithfulAnnealer annealer(state);
-    CHECK(annealer.try_swaps(60'000, 5) > 5000);
-    const Buffer<Edge> before = links.list.edges;
-    CHECK(annealer.try_undoable_swaps(5000, 5) > 0);
-    annealer.undo();
-    CHECK((links.list.edges == before));
-
-    const Misses running = annealer.tracked_misses();
-    annealer.recount();
-    CHECK(running.figures.size() == 4);
-    for (const auto& [name, miss] : annealer.tracked_misses().figures) {
-      CHECK(running.of(name) == Approx(miss).margin(1e-9));
-    }
-  }
-}
-
-TEST_CASE("a graph meets the bounds of its own onion layers, and a rewired one does not") {
-  Random random(4);
-  std::size_t violations_after_rewiring = 0;
-  for (int round = 0; round < 100; ++round) {
-    EdgeList graph = any_graph(60, false, random);
-    keep_largest_component(graph, find_components(graph.node_count, graph.edges));
-    const Onion onion = peel_onion(Graph(graph));
-    const Degrees degrees = count_degrees(graph);
-    // A group for each node keeps it from exchanging its layer with another.
-    PartCounts part{.two_way_links = {{0, 0, static_cast<Count>(graph.edges.size())}}};
-    for (NodeId node = 0; node < graph.node_count; ++node) {
-      part.runs.push_back({.nodes = 1,
-                           .group = node,
-                           .two_way = degrees.out[node],
-                           .coreness = onion.coreness[node],
-                           .layer = onion.layer[node]});
-    }
-    Links links(part, graph.edges);
-    std::ranges::fill(links.group_of, 0);
-    const Targets targets;
-    SteeringState state(links, part.runs, targets, 1);
-    OnionEnergy energy(state);
-    const auto violations = [&] {
-      ProposalMix mix;
-      energy.recount(state);
-      energy.adapt({}, mix);
-      return mix.focus.size();
-    };
-    CHECK(violations() == 0);
-    for (End end = 0; end < state.swapper.end_count(); ++end) {
-      const End peer = state.swapper.random_peer(end, random);
-      if (state.swapper.allows(end, peer)) state.swapper.swap(end, peer);
-    }
-    violations_after_rewiring += violations();
-  }
-  CHECK(violations_after_rewiring > 100);
-}
-
-TEST_CASE("the misses that a directed sample reports are those that the metrics show") {
-  Random random(5);
-  const EdgeList original = random_graph(300, 1500, true, random, 2.5);
-  const Sample sample = draw_exact(model_of(original, 2), {.effort = 0.3});
-  EdgeList graph = sample.graph;
-  simplify(graph);
-  const auto wanted = measure_graph(original, {});
-  const auto found = measure_graph(graph, {});
-  const Misses misses = sample.misses.value();
-  CHECK(misses.total() < 0.03);
-  for (const Figure& figure : figure_table()) {
-    REQUIRE(misses.figures.contains(figure.name) == figure.is(Figure::steered));
-    if (!figure.is(Figure::steered)) continue;
-    const double target = wanted.value(figure.name);
-    CHECK(found.value(figure.name) - target ==
-          Approx(misses.of(figure.name) * std::max(std::abs(target), figure.floor)).margin(1e-6));
-  }
-}
-
-TEST_CASE("a long path is not steered, whatever its sampled lengths seem to miss") {
-  const Model model = model_of(path_graph(30'000));
-  for (Seed seed = 0; seed < 3; ++seed) {
-    CHECK((draw_exact(model, {.effort = 1, .seed = seed}).graph.edges ==
-           draw_exact(model, {.seed = seed}).graph.edges));
-  }
-}
-
 TEST_CASE("a model is not shrunk to fewer nodes than its mean degree needs") {
   const Model model = model_of(square_grid(20));
   CHECK(contains(error_of([&] { rescale(model, 4, 1); }), "at least 5 to keep"));
   CHECK(rescale(model, 12, 1).nodes == 12);
-}
-
-TEST_CASE("swaps judged in batches give one graph at any thread count") {
-  Random random(7);
-  const Model model = model_of(random_graph(20'000, 60'000, false, random, 3), 3);
-  const auto draw_with = [&](std::size_t threads) {
-    EdgeList graph;
-    run_with_threads(threads, [&] { graph = draw_exact(model, {.effort = 0.02}).graph; });
-    return graph;
-  };
-  const EdgeList graph = draw_with(1);
-  CHECK((graph.edges == draw_with(3).edges));
-  CHECK(is_simple(graph));
-  CHECK(count_degrees(graph) == simple_degrees(model));
 }
 
 TEST_CASE("common neighbours are found in each of three ways, on every instruction set") {

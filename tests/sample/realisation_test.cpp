@@ -58,16 +58,18 @@ Census census_of(const EdgeList& simple) {
   return census;
 }
 
-void require_like_original(const EdgeList& sample, const EdgeList& simple,
-                           const FittedModel& fitted) {
+void require_like_original(const Sample& drawn, const EdgeList& simple, const FittedModel& fitted) {
+  const EdgeList& sample = drawn.graph;
   EdgeList original = simple;
   for (Edge& edge : original.edges) edge = {fitted.id_of[edge.source], fitted.id_of[edge.target]};
   const std::vector<BlockId> block_of = fitted.model.node_blocks();
   REQUIRE(is_simple(sample));
   REQUIRE(count_degrees(sample) == count_degrees(original));
-  REQUIRE(count_edges_between(sample, block_of, block_of) ==
-          count_edges_between(original, block_of, block_of));
-  REQUIRE(without_direction(sample).edges.size() == without_direction(original).edges.size());
+  if (drawn.novelty != Novelty::leaves_blocks) {
+    REQUIRE(count_edges_between(sample, block_of, block_of) ==
+            count_edges_between(original, block_of, block_of));
+    REQUIRE(without_direction(sample).edges.size() == without_direction(original).edges.size());
+  }
   Census found = census_of(sample);
   for (const auto& [size, wanted] : census_of(original)) {
     REQUIRE(found[size][0] == wanted[0]);
@@ -119,9 +121,8 @@ std::string sweep(Seed seed, std::size_t graphs_per_kind, NodeId most_nodes) {
       most_overlap = std::max(most_overlap, stored_overlap(simple, fitted));
       for (const auto& [name, method] : sample_method_names) {
         INFO(name);
-        const EdgeList sample =
-            Sampler(model, {.method = method, .effort = 0.02}).draw(random()).graph;
-        REQUIRE(sample.node_count == graph.node_count);
+        const Sample sample = Sampler(model, {.method = method, .effort = 0.02}).draw(random());
+        REQUIRE(sample.graph.node_count == graph.node_count);
         if (method == SampleMethod::faithful || method == SampleMethod::exact) {
           require_like_original(sample, simple, fitted);
         }

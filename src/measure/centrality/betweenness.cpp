@@ -61,6 +61,31 @@ struct LinkTraffic {
   }
 };
 
+/// The traffic from some sources on the links of the core. `sizes` are those of the subtrees.
+LinkTraffic route_on_links(const CoreAndTrees& graph, const NumberedLinks& numbered,
+                           std::span<const WeightedSource> sources, std::span<const Count> sizes) {
+  const auto [arc_loads, log_paths] = route_traffic(graph.core, sources, sizes);
+  LinkTraffic traffic{Buffer<double>(numbered.link_of_arc.size() / 2, 0), log_paths};
+  for (std::size_t arc = 0; arc < arc_loads.size(); ++arc)
+    traffic.loads[numbered.link_of_arc[arc]] += arc_loads[arc];
+  return traffic;
+}
+
+/// Adds the pairs that need no search: those across a tree's link, and those of adjacent core
+/// nodes.
+void add_unsearched_pairs(const NumberedLinks& numbered, std::span<const Count> sizes,
+                          LinkTraffic& traffic) {
+  const Buffer<Edge>& links = numbered.links;
+  const std::size_t core_links = traffic.loads.size();
+  traffic.loads.resize(links.size(), 0);
+  for (std::size_t link = 0; link < links.size(); ++link) {
+    const double beyond = sizes[links[link].target];
+    const double before =
+        link < core_links ? sizes[links[link].source] : static_cast<double>(sizes.size()) - beyond;
+    traffic.loads[link] += 2 * before * beyond;
+  }
+}
+
 struct Sources {
   /// Those that are searched for themselves alone.
   std::vector<WeightedSource> certain;
@@ -211,22 +236,13 @@ Betweenness measure_betweenness(const CoreAndTrees& graph, Seed seed, double wor
       choose_sources(graph.core, std::span(sizes).first(graph.core.size()), work_limit, seed);
   std::vector<LinkTraffic> parts(sources.parts.size() + 1);
   parallel_for(parts.size(), [&](std::size_t part) {
-    const auto [arc_loads, log_paths] = route_traffic(
-        graph.core, part < sources.parts.size() ? sources.parts[part] : sources.certain, sizes);
-    parts[part] = {Buffer<double>(core_links, 0), log_paths};
-    for (std::size_t arc = 0; arc < arc_loads.size(); ++arc)
-      parts[part].loads[numbered.link_of_arc[arc]] += arc_loads[arc];
+    parts[part] =
+        route_on_links(graph, numbered,
+                       part < sources.parts.size() ? sources.parts[part] : sources.certain, sizes);
   });
   LinkTraffic traffic = std::move(parts.back());
   parts.pop_back();
-  // The pairs that need no search: those across a tree's link, and those of adjacent core nodes.
-  traffic.loads.resize(links.size(), 0);
-  for (std::size_t link = 0; link < links.size(); ++link) {
-    const double beyond = sizes[links[link].target];
-    const double before =
-        link < core_links ? sizes[links[link].source] : static_cast<double>(nodes) - beyond;
-    traffic.loads[link] += 2 * before * beyond;
-  }
+  add_unsearched_pairs(numbered, sizes, traffic);
 
   const Estimate top_load = highest_load(traffic.loads, parts);
   LinkTraffic sampled{Buffer<double>(parts.empty() ? 0 : core_links, 0)};
@@ -256,6 +272,27 @@ Betweenness measure_betweenness(const CoreAndTrees& graph, Seed seed, double wor
   for (Edge& link : found.links) link = {graph.nodes[link.source], graph.nodes[link.target]};
   for (double& load : found.of_link) load /= pairs;
   return found;
+}
+
+Routing summarise_routing(const CoreAndTrees& graph, std::size_t sources, Seed seed) {
+  const std::size_t nodes = graph.nodes.size();
+  if (nodes < 2) return {};
+  const std::vector<Count> sizes = graph.subtree_sums(std::vector<Count>(nodes, 1));
+  // A node's chance follows its weight, and its draw depends on nothing but its id.
+  const double share = graph.core.size() <= 2 * sources ? 1 : ratio(sources, nodes);
+  std::vector<WeightedSource> drawn;
+  double total = 0;
+  for (NodeId node = 0; node < graph.core.size(); ++node) {
+    const double chance = std::min(share * sizes[node], 1.0);
+    if (Random(derive_seed(seed, graph.nodes[node])).unit() >= chance) continue;
+    total += drawn.emplace_back(WeightedSource{node, sizes[node] / chance}).weight;
+  }
+  for (WeightedSource& source : drawn) source.weight *= ratio(nodes, total);
+  const NumberedLinks numbered(graph);
+  LinkTraffic traffic = route_on_links(graph, numbered, drawn, sizes);
+  add_unsearched_pairs(numbered, sizes, traffic);
+  const Figures figures = figures_of(std::move(traffic), numbered.links, nodes);
+  return {figures.top_link_load, exponential({figures.mean_log_paths}).value};
 }
 
 }  // namespace topoforge

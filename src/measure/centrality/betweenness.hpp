@@ -24,4 +24,13 @@ struct Betweenness {
 /// sources. Parallel.
 Betweenness measure_betweenness(const CoreAndTrees& graph, Seed seed, double work_limit = 1.2e9);
 
+struct Routing {
+  double top_link_load = undefined;
+  double equal_cost_paths = undefined;
+};
+
+/// Two of those figures from about so many sources, without errors. For one seed the same nodes are
+/// sources in any graph, so that two similar graphs can be told apart by few.
+Routing summarise_routing(const CoreAndTrees& graph, std::size_t sources, Seed seed);
+
 }  // namespace topoforge

@@ -18,6 +18,7 @@ class CutSearch {
 
   void search_from(NodeId root) {
     if (time_of_[root] != 0) return;
+    ++cuts_.components;
     Count subtrees_of_root = 0;
     enter(root, no_node);
     while (true) {

@@ -10,6 +10,7 @@ namespace topoforge {
 struct Cuts {
   Count bridges = 0;
   Count cut_nodes = 0;
+  Count components = 0;
   /// Each bridge is listed at one of its ends, which holds the other. Other nodes hold no_node.
   Buffer<NodeId> across_bridge;
   std::vector<bool> is_cut_node;

@@ -20,15 +20,15 @@ namespace {
 
 /// Orders are played in this many series, each with a random stream of its own.
 constexpr std::size_t series_count = 8;
+constexpr std::size_t usual_step_budget = 50'000'000;
 
 /// The mean of `play(items, random)`, which gets a copy of the items and may leave it in any order.
 /// A few orders show how much they differ. More follow until the standard error should be 0.5% of
 /// the mean, as far as a budget allows; a large graph's orders mostly agree so well that none do.
 template <class Item, class Play>
 Estimate mean_over_orders(std::span<const Item> items, std::size_t steps_per_order, Seed seed,
-                          const Play& play) {
+                          const Play& play, std::size_t step_budget = usual_step_budget) {
   constexpr double wanted_error = 0.005;
-  constexpr std::size_t step_budget = 50'000'000;
   constexpr std::size_t most_per_series = 1024;
   Moments moments;
   const auto play_series = [&](std::size_t orders) {
@@ -98,6 +98,12 @@ std::size_t restore_links(NodeId nodes, std::span<Edge> links, Random& random,
   return restored;
 }
 
+double share_to_halve(NodeId nodes, std::span<Edge> links, Random& random) {
+  const std::size_t needed =
+      restore_links(nodes, links, random, [&](Count largest) { return 2 * largest < nodes; });
+  return ratio(links.size() - needed + 1, links.size());
+}
+
 /// A graph without nodes, to which they are put back.
 class Recovery {
  public:
@@ -129,21 +135,23 @@ class Recovery {
 /// until `is_done(recovery)`. Returns the mean of `result(recovery)` at that moment.
 template <class IsDone, class Result>
 Estimate mean_over_ties(const Adjacency& adjacency, const Groups<NodeId>& by_degree, NodeId pivot,
-                        Seed seed, const IsDone& is_done, const Result& result) {
+                        Seed seed, const IsDone& is_done, const Result& result,
+                        std::size_t step_budget = usual_step_budget) {
   const Count degree = adjacency.size_of(pivot);
   Recovery start(adjacency);
   for (const NodeId node : std::span(by_degree.values).first(by_degree.starts[degree]))
     start.restore(node);
   const std::span<const NodeId> ties = by_degree[degree];
   const std::size_t steps_to_copy = adjacency.size() / 32;
-  return mean_over_orders(ties, steps_to_copy + ties.size() * degree, seed,
-                          [&](std::span<NodeId> order, Random& random) {
-                            random.shuffle(order);
-                            Recovery recovery = start;
-                            for (auto node = order.begin(); !is_done(recovery); ++node)
-                              recovery.restore(*node);
-                            return result(recovery);
-                          });
+  return mean_over_orders(
+      ties, steps_to_copy + ties.size() * degree, seed,
+      [&](std::span<NodeId> order, Random& random) {
+        random.shuffle(order);
+        Recovery recovery = start;
+        for (auto node = order.begin(); !is_done(recovery); ++node) recovery.restore(*node);
+        return result(recovery);
+      },
+      step_budget);
 }
 
 }  // namespace
@@ -153,13 +161,26 @@ Estimate links_to_halve(const Adjacency& adjacency, Seed seed) {
   if (nodes < 3) return {};
   const Buffer<Edge> links = links_of(adjacency);
   return mean_over_orders<Edge>(links, links.size(), seed, [&](auto order, Random& random) {
-    const std::size_t needed =
-        restore_links(nodes, order, random, [&](Count largest) { return 2 * largest < nodes; });
-    return ratio(links.size() - needed + 1, links.size());
+    return share_to_halve(nodes, order, random);
   });
 }
 
+double links_to_halve(const EdgeList& links, std::size_t orders, Seed seed) {
+  if (links.node_count < 3) return undefined;
+  double sum = 0;
+  Buffer<Edge> order;
+  for (std::size_t index = 0; index < orders; ++index) {
+    Random random(derive_seed(seed, index));
+    sum += share_to_halve(links.node_count, order = links.edges, random);
+  }
+  return ratio(sum, orders);
+}
+
 Estimate hubs_to_halve(const Adjacency& adjacency, Seed seed) {
+  return hubs_to_halve_within(usual_step_budget, adjacency, seed);
+}
+
+Estimate hubs_to_halve_within(std::size_t step_budget, const Adjacency& adjacency, Seed seed) {
   const std::size_t nodes = adjacency.size();
   if (nodes == 0) return {};
   const Groups<NodeId> by_degree = nodes_by_degree(adjacency);
@@ -168,7 +189,8 @@ Estimate hubs_to_halve(const Adjacency& adjacency, Seed seed) {
   return mean_over_ties(
       adjacency, by_degree, by_degree.values[any_order.nodes() - 1], seed,
       [](const Recovery& recovery) { return recovery.holds_half(); },
-      [&](const Recovery& recovery) { return ratio(nodes - recovery.nodes() + 1, nodes); });
+      [&](const Recovery& recovery) { return ratio(nodes - recovery.nodes() + 1, nodes); },
+      step_budget);
 }
 
 Estimate giant_without_hubs(const Adjacency& adjacency, Seed seed) {

@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
+
 #include "base/text.hpp"
 #include "model/attributes/attributes_file.hpp"
 #include "model/file/json_member.hpp"
@@ -59,6 +61,10 @@ Columns<PartLink> link_columns() {
   return {{"part", &PartLink::part}, {"source", &PartLink::source}, {"target", &PartLink::target}};
 }
 
+Columns<CellEnds> cell_columns() {
+  return {{"nodes", &CellEnds::nodes}, {"cell", &CellEnds::cell}, {"ends", &CellEnds::ends}};
+}
+
 Columns<DegreeProfile> profile_columns() {
   return {{"degree", &DegreeProfile::degree},
           {"neighbour_degree", &DegreeProfile::neighbour_degree},
@@ -90,6 +96,15 @@ Json structure_json(const Structure& structure) {
   add_optional_table(section, "sibling_links", structure.sibling_links, pair_columns());
   add_optional_table(section, "starting_links", structure.starting_links, link_columns());
   return section;
+}
+
+/// As text, since many readers of JSON would round so large a number.
+std::uint64_t shape_from(const Member& member) {
+  const std::string text = member.text();
+  std::uint64_t shape = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), shape, 16);
+  member.require(error == std::errc() && end == text.data() + text.size(), "16 hexadecimal digits");
+  return shape;
 }
 
 Targets targets_of(const Member& section) {
@@ -162,7 +177,11 @@ Model model_of(Json json) {
   model.degrees = degree_runs(file["degrees"], model.directed);
   model.joint_degrees = file["joint_degrees"].table(pair_columns());
   model.structure = structure_of(file["structure"]);
+  const Member cells = file.section("cells");
+  model.cells = {cells.optional_table("ends", cell_columns()),
+                 cells.optional_table("links", pair_columns())};
   model.targets = targets_of(file.section("targets"));
+  if (file.has("shape")) model.shape = shape_from(file["shape"]);
   read_attributes(file.section("attributes"), model);
   model.ignored = ignored_members(file);
   validate(model);
@@ -191,7 +210,12 @@ std::string format_model(const Model& model) {
   add("degrees", table_json(model.degrees, degree_columns(model.directed)));
   add("joint_degrees", table_json(model.joint_degrees, pair_columns()));
   add("structure", structure_json(model.structure));
+  if (!model.cells.ends.empty()) {
+    add("cells", Json{{"ends", table_json(model.cells.ends, cell_columns())},
+                      {"links", table_json(model.cells.links, pair_columns())}});
+  }
   if (model.targets != Targets{}) add("targets", targets_json(model.targets));
+  if (model.shape) add("shape", fmt::format("{:016x}", *model.shape));
   if (!model.attribute_names().empty()) add("attributes", attributes_json(model));
   // Its one-way links mean something else than direction.
   if (model.hierarchy) add("required", Json::array({"attributes.relationship"}));

@@ -16,9 +16,6 @@
 
 namespace topoforge {
 
-/// Which energies are to measure their figures.
-enum class Measuring { with_feedback, without_feedback, all };
-
 /// The energies must be listed from the cheapest to the costliest.
 template <Energy... Energies>
 class Annealer {
@@ -28,35 +25,32 @@ class Annealer {
       : state_(state),
         energies_{Energies(state)...},
         evaluations_(thread_count(), {.sums = SumChanges(state.penalties.size())}) {
-    for_each([&](auto& energy) { energy.recount(state); });
+    recount_energies();
     const std::size_t chunks =
         state.links.list.edges.size() / (tuning.links_per_batched_swap * tuning.swaps_per_chunk);
     if (chunks < tuning.least_chunks) return;
     shortlists_.resize(std::min(std::bit_floor(chunks), tuning.most_chunks));
   }
 
-  /// Returns how many of the swaps were made.
-  std::size_t try_swaps(std::size_t attempts, double temperature) {
+  /// Stops early once the searching energies have taken `most_steps`. Returns how many swaps were
+  /// made.
+  std::size_t try_swaps(std::size_t attempts, double temperature, std::size_t most_steps) {
     made_ = 0;
-    if (shortlists_.empty()) {
-      Evaluation& evaluation = evaluations_.front();
-      propose(attempts, temperature, state_.random, [&](const Proposal& proposal) {
-        if (judge(proposal, evaluation)) make(proposal, evaluation.sums.list());
-      });
-      return made_;
-    }
-    const std::size_t batch_size = shortlists_.size() * tuning.swaps_per_chunk;
-    for (std::size_t done = 0; done < attempts; done += batch_size) {
-      try_batch(std::min(batch_size, attempts - done), temperature);
+    const std::size_t last_step = search_steps() + most_steps;
+    const std::size_t batch_size =
+        std::max<std::size_t>(shortlists_.size(), 1) * tuning.swaps_per_chunk;
+    for (std::size_t done = 0; done < attempts && search_steps() <= last_step; done += batch_size) {
+      const std::size_t count = std::min(batch_size, attempts - done);
+      shortlists_.empty() ? try_in_turn(count, temperature) : try_batch(count, temperature);
     }
     return made_;
   }
 
   /// The same as try_swaps(), but undo() can take them back.
-  std::size_t try_undoable_swaps(std::size_t attempts, double temperature) {
+  std::size_t try_undoable_swaps(std::size_t attempts, double temperature, std::size_t most_steps) {
     undo_log_.clear();
     earlier_penalties_ = state_.penalties;
-    return try_swaps(attempts, temperature);
+    return try_swaps(attempts, temperature, most_steps);
   }
 
   void undo() {
@@ -67,15 +61,31 @@ class Annealer {
   /// Catches up with swaps that were made through the state's swapper alone.
   void recount() {
     state_.recount();
-    for_each([&](auto& energy) { energy.recount(state_); });
+    recount_energies();
   }
 
-  /// Presses harder on what has missed its target so far. The misses must include those of
-  /// Measuring::with_feedback.
-  void adapt(const Misses& misses) {
+  /// Lets the energies of Cost::search join in, or has them count anew.
+  void include_searches() {
+    includes_searches_ = true;
+    for_each([&](auto& energy) {
+      if (energy.cost == Cost::search) energy.recount(state_);
+    });
+  }
+
+  /// The work that those have done.
+  [[nodiscard]] std::size_t search_steps() const {
+    std::size_t steps = 0;
+    for (const Evaluation& evaluation : evaluations_) steps += evaluation.steps;
+    return steps;
+  }
+
+  /// Presses harder on what has missed its target so far. Returns the misses that it has seen.
+  Misses adapt(const Snapshot& now, double progress) {
     state_.penalties.move_set_points();
     mix_.focus.clear();
-    for_each([&](auto& energy) { energy.adapt(misses, mix_); });
+    Feedback feedback{now, state_.random(), progress, tracked_misses(), mix_};
+    for_each([&](auto& energy) { energy.adapt(feedback); });
+    return std::move(feedback.misses);
   }
 
   /// The misses of the figures that are kept up to date, which cost nothing.
@@ -85,12 +95,11 @@ class Annealer {
     return misses;
   }
 
-  /// Adds the misses of figures that take a search.
-  void measure(const Snapshot& now, Seed seed, Measuring which, Misses& misses) const {
+  /// Adds the misses of the figures that take a search, for as long as `goes_on()` says so.
+  template <class GoesOn>
+  void measure(const Snapshot& now, Seed seed, Misses& misses, const GoesOn& goes_on) const {
     for_each([&](const auto& energy) {
-      if (which == Measuring::all || energy.needs_feedback == (which == Measuring::with_feedback)) {
-        energy.measure(now, seed, misses);
-      }
+      if (goes_on()) energy.measure(now, seed, misses);
     });
   }
 
@@ -111,11 +120,19 @@ class Annealer {
 
   template <class Visit>
   void for_each(const Visit& visit) {
-    (visit(std::get<Energies>(energies_)), ...);
+    ((takes_part<Energies>() ? visit(std::get<Energies>(energies_)) : void()), ...);
   }
   template <class Visit>
   void for_each(const Visit& visit) const {
-    (visit(std::get<Energies>(energies_)), ...);
+    ((takes_part<Energies>() ? visit(std::get<Energies>(energies_)) : void()), ...);
+  }
+  template <class Type>
+  [[nodiscard]] bool takes_part() const {
+    return Type::cost != Cost::search || includes_searches_;
+  }
+
+  void recount_energies() {
+    for_each([&](auto& energy) { energy.recount(state_); });
   }
 
   template <class Take>
@@ -149,7 +166,7 @@ class Annealer {
     if (state_.neighbourhoods.only_renames(swap)) return std::nullopt;
     double budget = proposal.allowance;
     for_each([&](const auto& energy) {
-      if (energy.is_cheap) budget -= energy.evaluate(swap, evaluation);
+      if (energy.cost == Cost::constant) budget -= energy.evaluate(swap, evaluation);
     });
     if (budget < -tuning.most_late_gain ||
         !state_.swapper.allows(proposal.first, proposal.second)) {
@@ -159,15 +176,20 @@ class Annealer {
     evaluation.sums.clear();
     evaluation.read_nodes.clear();
     double penalty = 0;
-    for_each([&](const auto& energy) {
-      if (energy.is_cheap || penalty > budget + tuning.most_late_gain) return;
-      budget -= energy.evaluate(swap, evaluation);
-      penalty = state_.penalties.energy_of(evaluation.sums.list());
-    });
-    if (penalty >= budget ||
+    const auto evaluate_those_of = [&](Cost cost, double most_gain) {
+      for_each([&](const auto& energy) {
+        if (energy.cost != cost || penalty > budget + most_gain) return;
+        budget -= energy.evaluate(swap, evaluation);
+        penalty = state_.penalties.energy_of(evaluation.sums.list());
+      });
+    };
+    evaluate_those_of(Cost::local, tuning.most_late_gain);
+    if (penalty >= budget + (includes_searches_ ? tuning.most_search_gain : 0) ||
         state_.neighbourhoods.would_cut_off(swap, evaluation.marks, evaluation.read_nodes)) {
       return std::nullopt;
     }
+    evaluate_those_of(Cost::search, tuning.most_search_gain);
+    if (penalty >= budget) return std::nullopt;
     return budget;
   }
 
@@ -183,6 +205,13 @@ class Annealer {
     apply(proposal);
     if (earlier_penalties_) undo_log_.push_back(proposal);
     ++made_;
+  }
+
+  void try_in_turn(std::size_t attempts, double temperature) {
+    Evaluation& evaluation = evaluations_.front();
+    propose(attempts, temperature, state_.random, [&](const Proposal& proposal) {
+      if (judge(proposal, evaluation)) make(proposal, evaluation.sums.list());
+    });
   }
 
   void try_batch(std::size_t attempts, double temperature) {
@@ -232,6 +261,7 @@ class Annealer {
   SteeringState& state_;
   std::tuple<Energies...> energies_;
   ProposalMix mix_;
+  bool includes_searches_ = false;
   std::size_t made_ = 0;
   std::vector<Proposal> undo_log_;
   std::optional<Penalties> earlier_penalties_;

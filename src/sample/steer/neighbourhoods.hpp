@@ -54,11 +54,11 @@ class Neighbourhoods {
   /// The common neighbours, in time linear in the lower degree. They are written to `buffer`.
   std::span<const NodeId> common(NodeId first, NodeId second, std::vector<NodeId>& buffer) const;
 
-  /// Whether the swap exchanges a node with itself or two leaves, and so changes nothing but names.
+  /// Whether they are one node or two leaves, so that exchanging them changes nothing but names.
+  [[nodiscard]] bool are_alike(NodeId one, NodeId other) const {
+    return one == other || degree(one) + degree(other) == 2;
+  }
   [[nodiscard]] bool only_renames(const Swap& swap) const {
-    const auto are_alike = [&](NodeId one, NodeId other) {
-      return one == other || degree(one) + degree(other) == 2;
-    };
     return are_alike(swap.first, swap.second) || are_alike(swap.first_partner, swap.second_partner);
   }
 
@@ -66,6 +66,8 @@ class Neighbourhoods {
   /// dozen nodes. If not, it appends the swap's four nodes and all others whose neighbours it read.
   bool would_cut_off(const Swap& swap, NodeMarks& marks, std::vector<NodeId>& read_nodes) const;
 
+  /// Their values have some padding at the end.
+  [[nodiscard]] const Adjacency& lists() const { return lists_; }
   /// A copy of the graph as it is now.
   [[nodiscard]] Graph graph() const;
 

@@ -81,7 +81,7 @@ class Penalties {
   /// cancels that, as integral control does. The bound is for sums that cannot reach their target.
   void move_set_points() {
     for (Sum& sum : sums_) {
-      if (sum.weight == 0) continue;
+      if (sum.weight == 0 || std::isnan(sum.value)) continue;
       const double most = steering_tuning.farthest_set_point / std::sqrt(sum.weight);
       const double moved =
           sum.set_point + steering_tuning.set_point_gain * (sum.target - sum.value);
@@ -89,12 +89,14 @@ class Penalties {
     }
   }
 
+  [[nodiscard]] double value(SumId id) const { return sums_[id].value; }
   [[nodiscard]] double error(SumId id) const { return sums_[id].value - sums_[id].target; }
   [[nodiscard]] double relative_error(SumId id) const { return error(id) / sums_[id].target; }
 
  private:
   struct Sum {
-    double value = 0;
+    /// Undefined until it is set.
+    double value = undefined;
     double set_point = 0;
     double weight = 0;
     double target = 0;

@@ -11,23 +11,53 @@ End draw_first(const SteeringState& state, const ProposalMix& mix, Random& rando
   if (!mix.focus.empty() && random.unit() < steering_tuning.focused_share) {
     return random.pick(state.neighbourhoods.ends_of(random.pick(mix.focus)));
   }
-  return random.below(state.swapper.end_count());
+  End end = random.pick(state.movable_ends);
+  for (int rival = 1; !mix.tightness.empty() && rival < steering_tuning.loose_contestants;
+       ++rival) {
+    const End other = random.pick(state.movable_ends);
+    if (mix.tightness[other / 2] < mix.tightness[end / 2]) end = other;
+  }
+  return end;
+}
+
+/// One of the node's ends that can be swapped with `first`: the loosest of a few, if that is known.
+std::optional<End> draw_peer_at(NodeId node, End first, const SteeringState& state,
+                                const ProposalMix& mix, Random& random) {
+  const std::span<const End> ends = state.neighbourhoods.ends_of(node);
+  if (mix.tightness.empty()) {
+    const End end = random.pick(ends);
+    return state.swapper.class_of(end) == state.swapper.class_of(first) ? std::optional(end)
+                                                                        : std::nullopt;
+  }
+  std::optional<End> loosest;
+  for (int rival = 0; rival < steering_tuning.loose_contestants; ++rival) {
+    const End end = random.pick(ends);
+    if ((!loosest || mix.tightness[end / 2] < mix.tightness[*loosest / 2]) &&
+        state.swapper.class_of(end) == state.swapper.class_of(first)) {
+      loosest = end;
+    }
+  }
+  return loosest;
 }
 
 End draw_second(End first, const SteeringState& state, const ProposalMix& mix, Random& random) {
   const EdgeSwapper& swapper = state.swapper;
-  if (random.unit() < mix.closing_share) {
-    // The node at the link's other end is to get a neighbour of one of its neighbours.
-    constexpr int most_tries = 4;
+  const bool aims_at_triangle = random.unit() < mix.closing_share;
+  if (aims_at_triangle || random.unit() < mix.squaring_share) {
+    // The node at the link's other end is to get a node that is two or three hops from it.
+    const int most_tries = mix.tightness.empty() ? steering_tuning.closing_tries
+                                                 : steering_tuning.seeking_closing_tries;
     const Neighbourhoods& neighbours = state.neighbourhoods;
     const std::vector<Count>& group_of = state.links.group_of;
     const NodeId own = swapper.node_at(first);
-    const NodeId middle = random.pick(neighbours[swapper.node_at(first ^ 1)]);
+    const std::span<const NodeId> around = neighbours[swapper.node_at(first ^ 1)];
+    NodeId middle = random.pick(around);
+    if (middle == own) middle = random.pick(around);
+    if (!aims_at_triangle) middle = random.pick(neighbours[middle]);
     for (int tries = 0; tries < most_tries; ++tries) {
       const NodeId node = random.pick(neighbours[middle]);
       if (node == own || group_of[node] != group_of[own]) continue;
-      const End end = random.pick(neighbours.ends_of(node));
-      if (swapper.role_of(end) == swapper.role_of(first)) return end;
+      if (const auto end = draw_peer_at(node, first, state, mix, random)) return *end;
     }
   }
   return swapper.random_peer(first, random);

@@ -7,15 +7,22 @@ namespace topoforge {
 
 struct SteeringOptions {
   bool directed = false;
-  /// Scales the swaps that are tried, which are otherwise a fixed number for each link.
+  /// Scales the work, which is otherwise fixed by the graph's size.
   double effort = 1;
   Seed seed = 0;
+  /// The shape_of() the graph that the sample must not be.
+  std::optional<std::uint64_t> original;
   Progress progress;
 };
 
-/// Anneals a connected realisation toward the targets, and leaves it a realisation. `runs` describe
-/// its nodes. docs/methods.md says how.
-Misses steer(Links& links, std::span<const NodeRun> runs, const Targets& targets,
-             const SteeringOptions& options);
+struct Steered {
+  Misses misses;
+  Novelty novelty = Novelty::is_new;
+};
+
+/// Anneals a connected realisation toward the targets. It stays one, unless only giving up the
+/// links between groups makes it a new graph. `runs` describe its nodes. docs/methods.md says how.
+Steered steer(Links& links, std::span<const NodeRun> runs, const Targets& targets,
+              const SteeringOptions& options);
 
 }  // namespace topoforge

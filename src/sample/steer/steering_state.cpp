@@ -2,6 +2,8 @@
 
 #include "measure/local/triangles.hpp"
 #include "realise/connect.hpp"
+#include "topoforge/metrics.hpp"
+#include "topoforge/statistics.hpp"
 
 namespace topoforge {
 namespace {
@@ -9,6 +11,21 @@ namespace {
 std::vector<DegreeClass> count_classes(const Neighbourhoods& neighbourhoods) {
   const Graph graph = neighbourhoods.graph();
   return sums_by_degree(graph, triangles_per_node(graph));
+}
+
+Buffer<End> find_movable_ends(const EdgeSwapper& swapper, const Neighbourhoods& neighbourhoods) {
+  Buffer<End> movable;
+  for (std::size_t index = 0; index < swapper.ends_by_class().size(); ++index) {
+    const std::span<const End> ends = swapper.ends_by_class()[index];
+    const auto differs = [&](End side) {
+      return std::ranges::any_of(ends, [&](End end) {
+        return !neighbourhoods.are_alike(swapper.node_at(end ^ side),
+                                         swapper.node_at(ends[0] ^ side));
+      });
+    };
+    if (differs(0) && differs(1)) movable.insert(movable.end(), ends.begin(), ends.end());
+  }
+  return movable;
 }
 
 }  // namespace
@@ -21,6 +38,7 @@ SteeringState::SteeringState(Links& its_links, std::span<const NodeRun> its_runs
       random(seed),
       swapper(its_links.swapper()),
       neighbourhoods(swapper),
+      movable_ends(find_movable_ends(swapper, neighbourhoods)),
       degree_classes(count_classes(neighbourhoods)) {
   degree_class_of.reserve(links.list.node_count);
   for (const NodeRun& run : runs) {
@@ -36,6 +54,12 @@ void SteeringState::recount() {
   degree_classes = count_classes(neighbourhoods);
 }
 
+void SteeringState::add_miss(std::string_view name, double value, Misses& misses) const {
+  const Figure& figure = figure_named(name);
+  const double target = targets.of(name);
+  misses.add(figure.name, ratio(value - target, std::max(std::abs(target), figure.floor)));
+}
+
 DegreeProfile SteeringState::profile_of(Count degree) const {
   const std::vector<DegreeProfile>& profiles = targets.by_degree;
   if (profiles.empty()) return {degree, undefined, undefined};
@@ -49,7 +73,8 @@ DegreeProfile SteeringState::profile_of(Count degree) const {
 
 Snapshot::Snapshot(const SteeringState& state, bool directed)
     : graph(directed ? state.links.directed_graph() : state.neighbourhoods.graph()),
-      order(breadth_first_order(graph)) {}
+      without_direction(directed ? std::optional(state.neighbourhoods.graph()) : std::nullopt),
+      order(breadth_first_order(undirected())) {}
 
 bool Snapshot::is_connected(Connectivity connectivity) const {
   return is_weakly_connected() &&

@@ -5,6 +5,7 @@
 #include "realise/links.hpp"
 #include "sample/steer/neighbourhoods.hpp"
 #include "sample/steer/penalties.hpp"
+#include "topoforge/sample.hpp"
 
 namespace topoforge {
 
@@ -23,12 +24,20 @@ struct SteeringState {
   /// if the model has none.
   [[nodiscard]] DegreeProfile profile_of(Count degree) const;
 
+  [[nodiscard]] bool has_target(std::string_view name) const {
+    return targets.figures.contains(name);
+  }
+  /// Notes how far a value of a stored figure is from its target, if it has one.
+  void add_miss(std::string_view name, double value, Misses& misses) const;
+
   const Links& links;
   std::span<const NodeRun> runs;
   const Targets& targets;
   Random random;
   EdgeSwapper swapper;
   Neighbourhoods neighbourhoods;
+  /// The ends at which a swap may change more than the names of leaves.
+  Buffer<End> movable_ends;
   Penalties penalties;
   /// Without direction. Their sums are those of the last recount.
   std::vector<DegreeClass> degree_classes;
@@ -44,7 +53,13 @@ struct Snapshot {
   /// Weakly, and strongly too if that is asked for.
   [[nodiscard]] bool is_connected(Connectivity connectivity) const;
 
+  [[nodiscard]] const Graph& undirected() const {
+    return without_direction ? *without_direction : graph;
+  }
+
   Graph graph;
+  /// Only if `graph` is directed.
+  std::optional<Graph> without_direction;
   BreadthFirstOrder order;
 };
 

@@ -4,60 +4,108 @@
 
 namespace topoforge {
 
+/// The steps of a Controller.
+struct ControlTuning {
+  double least_step = 0.004;
+  double most_step = 0.15;
+  double step_growth = 1.4;
+  double step_shrinkage = 0.4;
+  double step_per_miss = 0.5;
+  double most_step_per_miss = 10;
+  double boldness_growth = 1.05;
+  double boldness_shrinkage = 0.7;
+  double damping = 5;
+  double least_damped_level = 0.1;
+};
+
 /// The constants of the faithful sampler that were found by trial, on AS graphs, router maps,
-/// backbones, a power grid and host graphs unless a comment names others. Energies are in units of
-/// the first temperature.
+/// backbones, a power grid and host graphs unless a comment names others. A step is a unit of work
+/// that takes about a nanosecond.
 struct SteeringTuning {
   // The cooling schedule.
-  double first_temperature = 1;
+  double first_temperature = 1.5;
   double last_temperature = 0.3;
   /// The rounds are this many links divided by the graph's, within the two bounds.
-  std::size_t links_in_all_rounds = 200'000;
-  std::size_t least_rounds = 50;
-  std::size_t most_rounds = 200;
-  /// A round's swaps for each link. Above `usual_links` they fall as the fourth root of the size,
-  /// down to the given share, since a large graph's figures average over more nodes.
+  double links_in_all_rounds = 200'000;
+  double least_rounds = 44;
+  double most_rounds = 100;
+  /// A round's swaps for each link that can move. Above `usual_links` they fall as the fourth root
+  /// of the size, down to the given share, since a large graph's figures average over more nodes.
   double swaps_per_link = 0.7;
   double usual_links = 30'000;
   double least_swap_share = 0.15;
   /// A small graph's rounds get more swaps for each link, up to the second figure in all.
   double extra_swaps_per_link = 30;
-  double most_extra_swaps = 6000;
+  double most_extra_swaps = 3000;
   /// Where the lower degree at a link's ends averages more than this, swaps are fewer in
   /// proportion. Each visits common neighbours, and time would otherwise be more than linear.
   double usual_lower_degree = 120;
   /// If clustering is x per cent short, a round is x times as long, up to this much.
-  double longest_stretch = 3;
-  /// Misses that add up to less than this are near the error of measuring paths by samples.
-  double close_enough = 0.003;
-  /// A graph of this size that is within twice that cools by several rounds' worth in each.
+  double longest_stretch = 3.5;
+  /// A graph of this size with no more than this loss cools by several rounds' worth in each.
   std::size_t least_links_to_hurry = 200'000;
+  double loss_to_hurry = 0.5;
   std::size_t hurried_rounds = 5;
   /// How long to try to connect the graph after a round, before the round is taken back.
   std::size_t connecting_rounds = 100;
+  /// If all rounds together make fewer swaps, the counts leave too little choice.
+  std::size_t rigid_swaps = 100;
 
-  // Polishing. The trials are this many links divided by the graph's, within the two bounds. A few
-  // arcs can change a directed graph's paths greatly, so trials do more of the work there.
-  double links_in_all_trials = 1.5e6;
-  double links_in_all_directed_trials = 6e6;
-  double least_trials = 10;
+  /// A graph of up to so many nodes and links gets all of the `small_` steps below, and a larger
+  /// one a share that falls with this power of its size.
+  double small_nodes = 1000;
+  double small_links = 10'000;
+  double smallness_power = 8;
+  /// The share of the rounds in which energies may search, and their steps in all of those.
+  double searching_share = 0.4;
+  double search_steps = 3e7;
+  double small_search_steps = 1.5e8;
+  double search_steps_per_link = 1500;
+
+  // Polishing. A few arcs can change a directed graph's paths greatly, so trials do more of the
+  // work there.
+  double polishing_steps = 1.2e8;
+  double directed_polishing_steps = 6e8;
+  double most_polishing_steps_per_link = 16'000;
+  double small_polishing_steps = 4e8;
+  double least_trials = 16;
   double most_trials = 2000;
+  double share_for_paths = 0.7;
+  double steps_per_trial = 5000;
+  double steps_per_swap = 80;
   /// All trials together try at most as many swaps as this many rounds.
   double rounds_in_all_trials = 20;
-  /// With these, trials settle at the size at which about one in five is kept.
+  /// With these, trials settle at the size at which about one in four is kept.
   double growth_if_kept = 1.3;
-  double shrinkage_if_refused = 0.935;
+  double shrinkage_if_refused = 0.9;
+  /// Trials are up to this many times as hot as the last round.
+  double hottest_trial = 100;
+  /// A trial may add about this share to the loss at first, and nothing after a share of the work.
+  double slack = 0.03;
+  double slack_share = 0.8;
+  /// The share of their loss that figures which are yet to be measured may be hoped to shed.
+  double hoped_gain = 0.3;
+  double score_tolerance = 0.0035;
+  double behaviour_tolerance = 0.025;
+  double negligible_loss = 0.4;
 
   // Proposing and judging swaps.
   /// The share of swaps that start at a node which an energy has singled out.
   double focused_share = 0.3;
   /// The share of swaps that aim to close a triangle, which chance rarely does in a large block. It
-  /// rises with the shortfall in clustering, within the two bounds.
+  /// rises with the shortfall in clustering, within the two bounds. So for squares, among the rest.
   double closing_share_per_shortfall = 30;
   double least_closing_share = 0.3;
-  double most_closing_share = 0.85;
+  double most_closing_share = 0.95;
+  double shortfall_to_seek = 0.01;
+  int loose_contestants = 8;
+  int closing_tries = 4;
+  int seeking_closing_tries = 12;
+  double squaring_share_per_shortfall = 10;
+  double most_squaring_share = 0.7;
   /// A swap is refused early if the energies that are still to come would have to gain more.
   double most_late_gain = 4;
+  double most_search_gain = 2;
   /// A batch is so small a part of the links that few of its swaps meet, and the sums drift little.
   std::size_t links_per_batched_swap = 200;
   std::size_t swaps_per_chunk = 64;
@@ -71,10 +119,19 @@ struct SteeringTuning {
   double assortativity_tolerance = 0.05;
   double knn_tolerance = 0.03;
   double least_clustering_tolerance = 0.3;
+  double square_tolerance = 0.3;
+  double twin_tolerance = 0.3;
   /// After each round a set point moves by this share of its sum's error, and in all by at most so
   /// many tolerances.
   double set_point_gain = 0.3;
   double farthest_set_point = 30;
+
+  // Cuts. Their tolerance is one, plus this share of the count.
+  double cut_tolerance = 0.01;
+  double progress_before_cuts = 0.6;
+  double square_miss_before_cuts = 0.12;
+  double tolerated_cut_miss = 0.05;
+  std::size_t most_links_for_cuts = 20'000;
 
   // Onion layers. Heavy weights on many nodes would freeze the graph and distort what is not
   // steered, so the nodes that miss their layers share the extra weight.
@@ -82,20 +139,31 @@ struct SteeringTuning {
   float usual_greatest_weight = 3;
   float shared_extra_weight = 30;
 
-  // Path lengths. Their response differs a hundredfold between graphs, so the controller's step
-  // grows while the miss keeps its sign, and shrinks when it changes.
-  double least_path_step = 0.004;
-  double most_path_step = 0.15;
-  double path_step_growth = 1.4;
-  double path_step_shrinkage = 0.4;
-  double path_step_per_miss = 0.5;
-  double most_path_step_per_miss = 10;
+  ControlTuning control;
+
+  // Path lengths.
   double least_path_control = -1;
-  double most_path_control = 6;
+  double most_path_control = 20;
   /// A stronger pull to the centre makes a rich club that overloads its members. Beyond it the
-  /// control raises the cost of long links instead, as the power grid and backbones need.
+  /// control sets the cost of long links instead, as grids and backbones need.
   double most_centre_pull = 0.02;
-  double length_cost_per_control = 6;
+  double length_cost_per_control = 1.5;
+  /// Positions are smoothed by so many sweeps for each hop of the mean path.
+  double sweeps_per_hop = 0.5;
+  double most_sweeps = 20;
+  /// A large graph's positions last for several rounds.
+  std::size_t ends_per_lasting_round = 10'000;
+  std::size_t most_lasting_rounds = 5;
+
+  // Attacks and parities. These proxies are weaker than that of the paths, and their figures are
+  // noisier, so they press gently.
+  double side_gain = 0.3;
+  double most_attack_control = 5;
+  double most_parity_control = 1.5;
+  double attack_reward = 6;
+  std::size_t attack_steps = 12'000;
+  double parity_reward = 2;
+  std::size_t parity_sources = 32;
 };
 
 inline constexpr SteeringTuning steering_tuning;

@@ -19,30 +19,13 @@
 namespace topoforge {
 namespace {
 
-/// The run from which each node takes its coreness and layer. Among nodes that differ in nothing
-/// else that is drawn anew, or a sample's numbering would tell the layers.
-std::vector<Count> draw_layers(std::span<const NodeRun> runs, Random& random) {
-  const auto kind_of = [](const NodeRun& run) {
-    return std::array{run.group, run.two_way, run.outgoing, run.incoming, run.level};
-  };
-  std::vector<Count> run_of;
-  std::size_t first_of_kind = 0;
-  for (Count run = 0; run < runs.size(); ++run) {
-    run_of.insert(run_of.end(), runs[run].nodes, run);
-    if (run + 1 < runs.size() && kind_of(runs[run + 1]) == kind_of(runs[run])) continue;
-    random.shuffle(std::span(run_of).subspan(first_of_kind));
-    first_of_kind = run_of.size();
-  }
-  return run_of;
-}
-
 double total_of(std::span<const Count> values) {
   return std::accumulate(values.begin(), values.end(), 0.0);
 }
 
 }  // namespace
 
-OnionEnergy::OnionEnergy(SteeringState& state) : neighbourhoods_(state.neighbourhoods) {
+OnionEnergy::OnionEnergy(SteeringState& state) {
   std::map<Count, Count> first_layer_of_core;
   for (const NodeRun& run : state.runs) {
     Count& first = first_layer_of_core.try_emplace(run.coreness, run.layer).first->second;
@@ -51,14 +34,14 @@ OnionEnergy::OnionEnergy(SteeringState& state) : neighbourhoods_(state.neighbour
   nodes_.reserve(state.links.list.node_count);
   coreness_.reserve(state.links.list.node_count);
   // In a model without layers all nodes are in layer 0, and no swap changes their counts.
-  for (const Count index : draw_layers(state.runs, state.random)) {
-    const NodeRun& run = state.runs[index];
+  for (const NodeRun& run : state.runs) {
     const bool is_first = run.layer == first_layer_of_core[run.coreness];
-    nodes_.push_back({.layer = run.layer,
-                      .supporting_layer = is_first ? run.layer : run.layer - 1,
-                      .weight = 1,
-                      .is_in_hanging_tree = run.coreness == 1 && first_layer_of_core.size() > 1});
-    coreness_.push_back(run.coreness);
+    nodes_.insert(nodes_.end(), run.nodes,
+                  {.layer = run.layer,
+                   .supporting_layer = is_first ? run.layer : run.layer - 1,
+                   .weight = 1,
+                   .is_in_hanging_tree = run.coreness == 1 && first_layer_of_core.size() > 1});
+    coreness_.insert(coreness_.end(), run.nodes, run.coreness);
   }
 }
 
@@ -85,12 +68,11 @@ void OnionEnergy::apply(const Swap& swap) {
 void OnionEnergy::measure(const Snapshot& now, Seed /*seed*/, Misses& misses) const {
   const double wanted = total_of(coreness_);
   if (wanted == 0) return;
-  const Onion onion =
-      now.graph.directed() ? peel_onion(neighbourhoods_.graph()) : peel_onion(now.graph);
+  const Onion onion = peel_onion(now.undirected());
   misses.add("coreness", total_of(onion.coreness) / wanted - 1);
 }
 
-void OnionEnergy::adapt(const Misses& /*misses*/, ProposalMix& mix) {
+void OnionEnergy::adapt(Feedback& feedback) {
   const SteeringTuning& tuning = steering_tuning;
   const float greatest = tuning.usual_greatest_weight +
                          tuning.shared_extra_weight / static_cast<float>(1 + violating_nodes_);
@@ -98,7 +80,7 @@ void OnionEnergy::adapt(const Misses& /*misses*/, ProposalMix& mix) {
   for (NodeId node = 0; node < nodes_.size(); ++node) {
     if (nodes_[node].layer == 0 || nodes_[node].violations() == 0) continue;
     nodes_[node].weight = std::min(nodes_[node].weight + tuning.weight_step, greatest);
-    mix.focus.push_back(node);
+    feedback.mix.focus.push_back(node);
     ++violating_nodes_;
   }
 }

@@ -8,7 +8,7 @@ namespace topoforge {
 /// which the nodes miss two bounds.
 class OnionEnergy : public EnergyBase {
  public:
-  static constexpr bool is_cheap = true;
+  static constexpr Cost cost = Cost::constant;
 
   explicit OnionEnergy(SteeringState& state);
 
@@ -22,7 +22,7 @@ class OnionEnergy : public EnergyBase {
   void recount(SteeringState& state);
   void measure(const Snapshot& now, Seed seed, Misses& misses) const;
   /// Adds to the weight of each node that misses its bounds, and focuses the proposals on those.
-  void adapt(const Misses& misses, ProposalMix& mix);
+  void adapt(Feedback& feedback);
   void prefetch(NodeId node) const { prefetch_line(&nodes_[node]); }
 
  private:
@@ -58,7 +58,6 @@ class OnionEnergy : public EnergyBase {
            static_cast<float>(after(node, lost, won).violations() - nodes_[node].violations());
   }
 
-  const Neighbourhoods& neighbourhoods_;
   Buffer<Node> nodes_;
   /// The coreness that each node is meant to have.
   Buffer<Count> coreness_;

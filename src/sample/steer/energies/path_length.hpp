@@ -1,5 +1,8 @@
 #pragma once
 
+#include <Eigen/Core>
+
+#include "sample/steer/controller.hpp"
 #include "sample/steer/energy.hpp"
 
 namespace topoforge {
@@ -8,8 +11,7 @@ namespace topoforge {
 /// set by feedback.
 class PathEnergy : public EnergyBase {
  public:
-  static constexpr bool is_cheap = true;
-  static constexpr bool needs_feedback = true;
+  static constexpr Cost cost = Cost::constant;
 
   explicit PathEnergy(SteeringState& state);
 
@@ -18,43 +20,48 @@ class PathEnergy : public EnergyBase {
     const Node& second = nodes_[swap.second];
     const Node& first_partner = nodes_[swap.first_partner];
     const Node& second_partner = nodes_[swap.second_partner];
-    return cost(first, second_partner) + cost(second, first_partner) - cost(first, first_partner) -
-           cost(second, second_partner);
+    const float radial =
+        centre_pull_ * ((first.centrality - second.centrality) *
+                            (first_partner.log_degree - second_partner.log_degree) +
+                        (first.log_degree - second.log_degree) *
+                            (first_partner.centrality - second_partner.centrality));
+    if (length_cost_ == 0) return radial;
+    // What the swap adds to the sum of the links' squared lengths.
+    return radial + 2 * length_cost_ *
+                        ((positions_[swap.first] - positions_[swap.second]) *
+                         (positions_[swap.first_partner] - positions_[swap.second_partner]))
+                            .sum();
   }
   void measure(const Snapshot& now, Seed seed, Misses& misses) const;
-  void adapt(const Misses& misses, ProposalMix& mix);
-  void prefetch(NodeId node) const { prefetch_line(&nodes_[node]); }
+  void adapt(Feedback& feedback);
+  void prefetch(NodeId node) const {
+    prefetch_line(&nodes_[node]);
+    if (length_cost_ != 0) prefetch_line(&positions_[node]);
+  }
 
  private:
+  static constexpr int landmark_count = 8;
+  /// A node's distances from the landmarks, smoothed.
+  using Position = Eigen::Array<float, landmark_count, 1>;
+
   struct Node {
     /// The logarithm of its number of short walks, as a z-score.
     float centrality;
     float log_degree;
-    float x;
-    float y;
   };
 
-  [[nodiscard]] float cost(const Node& one, const Node& other) const {
-    const float radial =
-        -centre_pull_ * (one.centrality * other.log_degree + other.centrality * one.log_degree);
-    if (length_cost_ == 0) return radial;
-    const float dx = one.x - other.x;
-    const float dy = one.y - other.y;
-    return radial + length_cost_ * std::sqrt(dx * dx + dy * dy);
-  }
-
-  void update_control(double miss);
   void update_centralities();
+  void update_positions();
 
-  const Neighbourhoods& neighbourhoods_;
-  double mean_path_length_;
-  double closeness_;
+  SteeringState& state_;
   Buffer<Node> nodes_;
+  std::vector<Position> positions_;
   /// Above 0 it lengthens paths. It sets the two strengths below.
-  double control_ = 0;
-  double step_ = 0;
+  Controller control_;
   float centre_pull_ = 0;
   float length_cost_ = 0;
+  /// For how many more rounds the positions will do.
+  std::size_t positions_last_ = 0;
 };
 
 }  // namespace topoforge

@@ -76,10 +76,25 @@ void TriangleEnergy::report(Misses& misses) const {
   misses.add("clustering", state_.penalties.error(clustering_) / sum_per_miss_);
 }
 
-void TriangleEnergy::adapt(const Misses& misses, ProposalMix& mix) {
+void TriangleEnergy::adapt(Feedback& feedback) const {
   const SteeringTuning& tuning = steering_tuning;
-  mix.closing_share = std::clamp(-tuning.closing_share_per_shortfall * misses.of("clustering"),
-                                 tuning.least_closing_share, tuning.most_closing_share);
+  feedback.mix.closing_share =
+      std::clamp(-tuning.closing_share_per_shortfall * feedback.misses.of("clustering"),
+                 tuning.least_closing_share, tuning.most_closing_share);
+
+  Buffer<std::uint8_t>& tightness = feedback.mix.tightness;
+  const std::span<const Edge> links = state_.links.list.edges;
+  const Neighbourhoods& neighbourhoods = state_.neighbourhoods;
+  tightness.resize(feedback.misses.of("clustering") < -tuning.shortfall_to_seek ? links.size() : 0);
+  parallel_chunks(tightness.size(), 1 << 12, [&](std::size_t begin, std::size_t end) {
+    std::vector<NodeId> buffer;
+    for (std::size_t link = begin; link < end; ++link) {
+      const auto [source, target] = links[link];
+      const Count most = std::min(neighbourhoods.degree(source), neighbourhoods.degree(target)) - 1;
+      const std::size_t triangles = neighbourhoods.common(source, target, buffer).size();
+      tightness[link] = static_cast<std::uint8_t>(most == 0 ? 255 : 255 * triangles / most);
+    }
+  });
 }
 
 }  // namespace topoforge

@@ -13,7 +13,7 @@ class TriangleEnergy : public EnergyBase {
   double evaluate(const Swap& swap, Evaluation& evaluation) const;
   void recount(SteeringState& state) const;
   void report(Misses& misses) const;
-  static void adapt(const Misses& misses, ProposalMix& mix);
+  void adapt(Feedback& feedback) const;
 
  private:
   struct Class {
