@@ -192,9 +192,9 @@ struct DegreeRun {
 /// The degrees of the nodes that the runs stand for.
 Degrees expand_runs(std::span<const DegreeRun> runs);
 
-/// What is kept of a graph. It has no labels, but is otherwise as confidential as the graph. Its
-/// nodes are numbered block by block, and within a block by falling degree. docs/model.md describes
-/// each member.
+/// What is kept of a graph. It has no labels, but unless it is private it is as confidential as the
+/// graph. Its nodes are numbered block by block, and within a block by falling degree.
+/// docs/model.md describes each member.
 struct Model {
   ModelKind kind = ModelKind::dcbm;
   bool directed = false;
@@ -217,6 +217,8 @@ struct Model {
   std::optional<HierarchyFigures> hierarchy;
   /// In the order of learned_link_attributes.
   std::vector<LinkValues> link_values;
+  /// What a private fit spent. Its other numbers are those of a stand-in for the graph.
+  std::optional<double> epsilon;
   double log_likelihood = 0;
   double description_length = 0;
   /// The members of the model's file that this release does not know, such as "targets.girth".

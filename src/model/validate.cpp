@@ -310,6 +310,7 @@ void validate(const Model& model) {
   require(model.nodes > 0 && model.edges > 0, "it needs nodes and edges");
   require(model.components > 0 && model.components <= model.nodes,
           "components must be from 1 to nodes");
+  require(model.epsilon.value_or(1) > 0, "epsilon must be above 0");
   check_blocks(model);
   check_runs(model);
   check_links(model);

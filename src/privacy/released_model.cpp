@@ -157,6 +157,7 @@ FittedModel model_from_releases(Ledger& ledger, ModelKind kind, Seed seed) {
   FittedModel fitted = count_up(stand_in, partition, kind);
   fitted.model.targets =
       targets_for(stand_in.graph, sum < clustering.deviation() ? 0 : sum / clustering_unit);
+  fitted.model.epsilon = ledger.epsilon();
   return fitted;
 }
 

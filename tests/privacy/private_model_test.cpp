@@ -120,8 +120,12 @@ TEST_CASE(
   REQUIRE(outcome.status == 0);
   CHECK(contains(outcome.out, "nodes=500"));
   CHECK(contains(outcome.err, "is not private"));
+  CHECK(shell.read("a.csv").starts_with("# Not private"));
+  CHECK(contains(shell.run("sbm-generate --labels b.csv a.json").err, "another fit's file"));
+  CHECK(contains(shell.read("a.json"), R"("epsilon": 2.0,)"));
   CHECK(shell.read("a.json") != shell.read("b.json"));
-  for (const std::string member : {"attributes", "coreness", "shape", "cells", "closeness"}) {
+  for (const std::string member :
+       {"attributes", "coreness", "shape", "cells", "places", "closeness"}) {
     CHECK_FALSE(contains(shell.read("a.json"), member));
   }
 }

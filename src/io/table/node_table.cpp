@@ -112,7 +112,9 @@ void write_assignments(Output& output, const Labels& labels, const FittedModel& 
   const std::vector<NodeId> node_of = Partition::from_order(fitted.id_of).block_of;
   const std::vector<BlockId> block_of = fitted.model.node_blocks();
   const std::string fingerprint = fingerprint_of(fitted.model);
-  std::string text = fmt::format("node{0}block{0}id{0}model\n", delimiter);
+  std::string text;
+  if (fitted.model.epsilon) text = "# Not private: this file names real nodes. Do not share it.\n";
+  text += fmt::format("node{0}block{0}id{0}model\n", delimiter);
   for (NodeId id = 0; id < node_of.size(); ++id) {
     fmt::format_to(std::back_inserter(text), "{1}{0}{2}{0}{3}{0}{4}\n", delimiter,
                    label_cell(labels[node_of[id]], delimiter), block_of[id], id, fingerprint);

@@ -13,6 +13,7 @@ namespace topoforge {
 
 /// Writes `node`, `block`, `id`, `model` rows, in the order of the ids. `model` is a fingerprint of
 /// the model's counts, the same in each row, by which read_labels() knows another fit's file.
+/// For a private model, a comment first says that this file is not.
 void write_assignments(Output& output, const Labels& labels, const FittedModel& fitted,
                        char delimiter = '\t');
 

@@ -181,6 +181,7 @@ Model model_of(Json json) {
   model.cells = {cells.optional_table("ends", cell_columns()),
                  cells.optional_table("links", pair_columns())};
   model.targets = targets_of(file.section("targets"));
+  if (file.has("epsilon")) model.epsilon = file["epsilon"].number();
   if (file.has("shape")) model.shape = shape_from(file["shape"]);
   read_attributes(file.section("attributes"), model);
   model.ignored = ignored_members(file);
@@ -198,6 +199,7 @@ std::string format_model(const Model& model) {
   add("format", format_name);
   add("version", format_version);
   add("model", name_of(model_kind_names, model.kind));
+  if (model.epsilon) add("epsilon", *model.epsilon);
   add("directed", model.directed);
   add("nodes", model.nodes);
   add("edges", model.edges);
