@@ -1,10 +1,13 @@
 #include <fmt/format.h>
 
+#include <charconv>
 #include <mutex>
 
 #include "common/graph_output.hpp"
 #include "io/table/node_table.hpp"
+#include "report/record.hpp"
 #include "report/summaries.hpp"
+#include "topoforge/metrics.hpp"
 #include "topoforge/model.hpp"
 #include "topoforge/sample.hpp"
 
@@ -16,6 +19,7 @@ using namespace topoforge::app;
 constexpr const char* examples = R"(  sbm-fit as.txt.gz | sbm-generate -o sample.txt.gz
   sbm-generate --seed 7 -n 100 --out-dir samples model.json
   sbm-generate --nodes 100000 --to inet model.json
+  sbm-generate --nodes 2.5x --edges 3x model.json
   sbm-generate --method 2k --labels blocks.tsv model.json
 )";
 
@@ -32,6 +36,69 @@ void check_method(const Tool& tool, const SampleOptions& options) {
   if (!options.connect && options.method == SampleMethod::faithful) {
     throw UsageError("faithful steers a connected graph; give --method exact with --no-connect");
   }
+}
+
+/// A count, or a factor on the model's own.
+class Size {
+ public:
+  Size() = default;
+  Size(const std::string& text, std::size_t least, std::size_t most) : least_(least), most_(most) {
+    if (!text.ends_with('x')) {
+      count_ = number_in(text, least, most);
+      return;
+    }
+    const char* const end = &text.back();
+    if (std::from_chars(text.data(), end, factor_).ptr != end || !std::isfinite(factor_) ||
+        factor_ <= 0)
+      throw UsageError(excerpt(text) + " is not a factor above 0, such as 2.5x");
+  }
+
+  [[nodiscard]] bool is_given() const { return count_ > 0 || factor_ > 0; }
+
+  [[nodiscard]] std::size_t given(std::string_view option, std::size_t own) const {
+    if (count_ > 0) return count_;
+    const double count = std::round(factor_ * static_cast<double>(own));
+    if (count < static_cast<double>(least_) || count > static_cast<double>(most_)) {
+      throw UsageError(fmt::format("{} {}x gives {}, but it must be from {} to {}", option, factor_,
+                                   count, least_, most_));
+    }
+    return static_cast<std::size_t>(count);
+  }
+
+ private:
+  std::size_t least_ = 0;
+  std::size_t most_ = 0;
+  std::size_t count_ = 0;
+  double factor_ = 0;
+};
+
+/// Tells the user what the new model aims at. It is the same for every seed, so that all samples of
+/// one size come from one model.
+Model resized(const Model& model, const Size& nodes, const Size& edges,
+              const SampleOptions& options) {
+  const bool steers = options.method == SampleMethod::faithful;
+  const RescaleOptions request{
+      .nodes =
+          nodes.is_given() ? static_cast<NodeId>(nodes.given("--nodes", model.nodes)) : model.nodes,
+      .edges = edges.is_given() ? edges.given("--edges", model.edges) : 0,
+      .effort = steers ? std::optional(options.effort) : std::nullopt};
+  if (request.nodes == model.nodes && request.edges == 0) return model;
+  Rescaled scaled = rescale(model, request);
+  say(fmt::format("rescaled to {} and {}, as {}", counted(scaled.model.nodes, "node"),
+                  counted(scaled.model.edges, "edge"),
+                  scaled.dimension > 0
+                      ? fmt::format("a flat network of dimension {}", scaled.dimension)
+                      : "a small world"));
+  std::string targets;
+  for (const Figure& figure : figure_table()) {
+    if (!figure.is(Figure::steered) || !scaled.model.targets.figures.contains(figure.name))
+      continue;
+    targets += fmt::format("{}{} {} (was {})", targets.empty() ? "" : ", ", figure.name,
+                           short_number(scaled.model.targets.of(figure.name)),
+                           short_number(model.targets.of(figure.name)));
+  }
+  if (!targets.empty()) say("targets: " + targets);
+  return std::move(scaled.model);
 }
 
 Labels load_labels(const std::string& path, const Model& model) {
@@ -131,9 +198,14 @@ int main(int argc, char** argv) {
                   labels_path);
   tool.flag("--no-attributes", "Leave out the attributes that the model has",
             [&] { options.attributes = false; });
-  NodeId nodes = 0;
-  tool.number("--nodes", "Rescale the model to this many nodes", nodes, 2, max_nodes);
+  Size nodes;
+  Size edges;
+  tool.option("--nodes", "N|Fx", "Rescale to this many nodes, or by a factor such as 2.5x",
+              [&](const std::string& text) { nodes = Size(text, 2, max_nodes); });
+  tool.option("--edges", "M|Fx", "Rescale to this many edges (default: keep the mean degree)",
+              [&](const std::string& text) { edges = Size(text, 1, max_edges); });
   tool.excludes("--nodes", {"--labels"});
+  tool.excludes("--edges", {"--labels"});
   GraphOutput output(tool);
   output.offer_ensembles(tool);
 
@@ -144,8 +216,8 @@ int main(int argc, char** argv) {
     Input input = Input::open(model_path);
     Model model = read_model(input);
     if (!model.ignored.empty()) say_warning(summarise_ignored(model));
-    // The same for every seed, so that all samples of one size come from one model.
-    if (nodes > 0) model = rescale(model, nodes, 0);
+    if (nodes.is_given() || edges.is_given())
+      model = naming_file(input.name(), [&] { return resized(model, nodes, edges, options); });
     std::optional<Labels> labels;
     if (!labels_path.empty()) labels = load_labels(labels_path, model);
 

@@ -20,6 +20,8 @@ struct SampleFigures {
   /// The share of the sample's edges that the original has too. Undefined without shared labels.
   double overlap = undefined;
   bool has_exact_distances = true;
+  /// Its nodes over the original's if it is of another size, and otherwise 1.
+  double size = 1;
   Distributions distributions;
 };
 
@@ -67,11 +69,15 @@ struct ComparedFigure {
   std::size_t samples_above = 0;
   /// The squares of the samples' standard errors.
   Moments squared_errors;
+  /// False for a figure that depends on size, once a sample has another. It then has no error.
+  bool is_judged = true;
 
   void add(Estimate sample);
 
   /// (mean - original) / max(|original|, floor).
-  [[nodiscard]] double signed_error() const { return relative(samples.mean() - original.value); }
+  [[nodiscard]] double signed_error() const {
+    return is_judged ? relative(samples.mean() - original.value) : undefined;
+  }
   [[nodiscard]] double error() const { return std::abs(signed_error()); }
   /// The standard error that estimating adds to error(). It is 0 if all values are exact.
   [[nodiscard]] double measuring_error() const { return relative(standard_error()); }
@@ -107,6 +113,8 @@ struct Ensemble {
   std::vector<ComparedFigure> figures;
   Moments degree_distance;
   Moments overlap;
+  /// Of the samples that have another size than the original, as a factor on its nodes.
+  Moments other_sizes;
   Distributions distributions;
   std::size_t samples = 0;
   bool has_exact_distances = true;

@@ -106,10 +106,25 @@ class Sampler {
   Degrees node_weights_;
 };
 
-/// A model of `nodes` nodes with the block shares, mean degree, shape of the degree distribution,
-/// assortativity and clustering of the given one's simple graph. docs/methods.md says how hubs
-/// scale. Throws a UsageError if there are too few nodes for the groups, or too many for the
-/// limits or the memory.
-Model rescale(const Model& model, NodeId nodes, Seed seed);
+struct RescaleOptions {
+  /// At least 2.
+  NodeId nodes;
+  /// 0 keeps the mean degree.
+  std::size_t edges = 0;
+  /// Of the faithful sample that the new model is made from. Without one the model gets no targets,
+  /// which only that method needs.
+  std::optional<double> effort = 1;
+  Seed seed = 0;
+};
+
+struct Rescaled {
+  Model model;
+  /// Of a flat network, whose mean hops scale as this root of its size. 0 for a small world.
+  int dimension = 0;
+};
+
+/// A model of the same kind of network at another size, as docs/sizes.md describes. Throws a
+/// UsageError that names the nearest request that can be met, or the memory that this one needs.
+Rescaled rescale(const Model& model, const RescaleOptions& options);
 
 }  // namespace topoforge

@@ -4,7 +4,18 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import annotations, crash_tests, fidelity, fitting, formats, papers, privacy, shapes, speed
+from . import (
+    annotations,
+    crash_tests,
+    fidelity,
+    fitting,
+    formats,
+    papers,
+    privacy,
+    shapes,
+    sizes,
+    speed,
+)
 from .harness import Bench, MissingData
 
 SECTIONS = {
@@ -19,6 +30,7 @@ SECTIONS = {
         fidelity.scaling,
         fidelity.rescaling,
     ],
+    "sizes": [sizes.next_size, sizes.known_families, sizes.as_snapshots, sizes.grown_backbones],
     "annotations": [annotations.relationships, annotations.traffic, annotations.capacities],
     "privacy": [
         privacy.private_curve,

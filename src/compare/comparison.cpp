@@ -13,6 +13,24 @@
 namespace topoforge {
 namespace {
 
+/// The figures that a network of the same kind has at any size.
+constexpr auto size_free_figures = std::to_array<std::string_view>(
+    {"mean_degree", "assortativity", "clustering", "coreness", "detour", "links_to_halve",
+     "stretch", "beaten_links", "p10_capacity", "median_capacity", "p90_capacity",
+     "capacity_share_gap", "reach", "path_inflation", "median_arc_bytes", "bytes_per_packet",
+     "direction_correlation", "arc_bytes_distance"});
+/// Those that it has in proportion to its size.
+constexpr auto proportional_figures =
+    std::to_array<std::string_view>({"bridges", "cut_nodes", "on_provider_cycles", "total_bytes"});
+
+/// A sampler may lose nodes or edges, but only rescaling moves both so far the same way.
+double size_of(const EdgeList& sample, const EdgeList& original) {
+  constexpr double margin = 1.15;
+  const double nodes = ratio(sample.node_count, original.node_count);
+  const double edges = ratio(sample.edges.size(), original.edges.size());
+  return std::min(nodes, edges) > margin || std::max(nodes, edges) < 1 / margin ? nodes : 1;
+}
+
 /// Of the largest component.
 Histogram degrees_of(const EdgeList& graph) {
   const Degrees degrees = count_degrees(graph);
@@ -41,7 +59,8 @@ MeanError mean_error_of(std::span<const ComparedFigure> figures, const Counts& c
   Moments measuring_errors;
   for (const ComparedFigure& compared : figures) {
     // A figure that the original lacks cannot be missed, but one that only the samples lack is.
-    if (!counts(*compared.figure) || std::isnan(compared.original.value)) continue;
+    if (!counts(*compared.figure) || !compared.is_judged || std::isnan(compared.original.value))
+      continue;
     errors.add(std::isinf(cap) ? compared.error() : std::fmin(compared.error(), cap));
     measuring_errors.add(compared.measuring_error());
   }
@@ -95,7 +114,9 @@ SampleFigures Reference::compare(const LoadedGraph& sample) const {
         spread.compare(metrics.spreads.at(spread.name), spreads_.at(spread.name))};
   }
   result.degree_distance = kolmogorov_smirnov_distance(degrees_of(sample.graph), degrees_);
-  result.overlap = overlap_of(sample);
+  result.size = size_of(sample.graph, original_.graph);
+  // At another size, equal numbers do not name the same nodes.
+  if (result.size == 1) result.overlap = overlap_of(sample);
   result.has_exact_distances = result.has_exact_distances && own_.has_exact_distances;
   return result;
 }
@@ -138,6 +159,7 @@ double ComparedFigure::standard_error() const {
 bool ComparedFigure::is_outlier() const {
   constexpr double standard_errors = 3;
   constexpr double rounding = 1e-5;  // Betweenness is summed in single precision.
+  if (!is_judged) return false;
   if (samples.count() == 0 || std::isnan(original.value))
     return (samples.count() == 0) != std::isnan(original.value);
   const double miss = std::abs(samples.mean() - original.value);
@@ -153,7 +175,17 @@ Ensemble::Ensemble(std::string its_name, const Reference& reference)
     : name(std::move(its_name)), figures(reference.figures_to_compare()) {}
 
 void Ensemble::add(const SampleFigures& sample) {
-  for (ComparedFigure& compared : figures) compared.add(sample.figures.at(compared.figure->name));
+  for (ComparedFigure& compared : figures) {
+    const std::string_view figure = compared.figure->name;
+    Estimate found = sample.figures.at(figure);
+    if (std::ranges::count(proportional_figures, figure) > 0) {
+      found = {found.value / sample.size, found.standard_error / sample.size};
+    } else if (sample.size != 1 && std::ranges::count(size_free_figures, figure) == 0) {
+      compared.is_judged = false;
+    }
+    compared.add(found);
+  }
+  if (sample.size != 1) other_sizes.add(sample.size);
   degree_distance.add(sample.degree_distance);
   if (!std::isnan(sample.overlap)) overlap.add(sample.overlap);
   has_exact_distances = has_exact_distances && sample.has_exact_distances;

@@ -9,6 +9,7 @@
 #include "measure/attribute_figures.hpp"
 #include "measure/centrality/betweenness.hpp"
 #include "measure/centrality/eigenvalue.hpp"
+#include "measure/distance/dimension.hpp"
 #include "measure/distance/distances.hpp"
 #include "measure/distance/eccentricity.hpp"
 #include "measure/distributions.hpp"
@@ -148,6 +149,8 @@ constexpr auto structural_figures = std::to_array<Figure>({
    none, standard | whole},
   {"diameter", of_distance_counts<&DistanceCounts::longest>,
    none, standard | whole},
+  {"dimension", [](Measurer& m) { return exactly(growth_dimension(m.undirected())); },
+   none, stored},
   {"coreness", mean_coreness,
    metrics, standard | scored | steered},
   {"max_coreness", max_coreness,

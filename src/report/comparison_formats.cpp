@@ -66,8 +66,9 @@ Rows figure_section(const std::vector<Ensemble>& ensembles, std::string title, s
     for (std::size_t index = begin; index < end; ++index) {
       const ComparedFigure& compared = ensemble.figures[index];
       values.push_back(with_spread(compared.samples));
-      errors.push_back(percent(compared.error(), compared.measuring_error()) +
-                       (compared.is_outlier() ? " *" : ""));
+      errors.push_back(!compared.is_judged ? "other size"
+                                           : percent(compared.error(), compared.measuring_error()) +
+                                                 (compared.is_outlier() ? " *" : ""));
     }
     rows.insert(rows.end(), {values, errors});
   }

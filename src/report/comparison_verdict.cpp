@@ -86,9 +86,14 @@ std::string verdict(const Ensemble& ensemble) {
   for (const auto& [name, group] : figure_group_names) {
     if (lacks(ensemble, group)) lacking.emplace_back(name);
   }
-  if (lacking.empty()) return verdict_on_figures(ensemble);
-  return fmt::format("{} That leaves out {}, which only the original has.",
-                     verdict_on_figures(ensemble), listed(lacking));
+  std::string text = verdict_on_figures(ensemble);
+  if (!lacking.empty())
+    text += fmt::format(" That leaves out {}, which only the original has.", listed(lacking));
+  if (ensemble.other_sizes.count() == 0) return text;
+  return fmt::format(
+      "At {:.3g} times the original's size, only figures that carry over are judged, and counts "
+      "such as bridges are divided by that factor. {}",
+      ensemble.other_sizes.mean(), text);
 }
 
 }  // namespace topoforge

@@ -26,12 +26,6 @@ bool is_bipartite(const EdgeList& graph) {
          2 * find_components(graph.node_count, graph.edges).count();
 }
 
-GraphMetrics metrics_of(EdgeList graph) {
-  simplify(graph);
-  return measure_graph(std::move(graph),
-                       {.wanted = {"nodes", "mean_degree", "assortativity", "clustering"}});
-}
-
 }  // namespace
 
 TEST_CASE(
@@ -88,12 +82,6 @@ TEST_CASE("a model with no simple or no connected graph gets a message that says
   CHECK(contains(error_of([&] { draw_exact(model, {}); }), "no connected graph"));
 }
 
-TEST_CASE("a model is not shrunk to fewer nodes than its mean degree needs") {
-  const Model model = model_of(square_grid(20));
-  CHECK(contains(error_of([&] { rescale(model, 4, 1); }), "at least 5 to keep"));
-  CHECK(rescale(model, 12, 1).nodes == 12);
-}
-
 TEST_CASE("common neighbours are found in each of three ways, on every instruction set") {
   // Of 300,000 nodes, those of degree 587 and more are hubs, and lists up to 400 are compared.
   Random random(8);
@@ -139,32 +127,6 @@ TEST_CASE("a swap is known to cut off a small piece before it is made") {
         Neighbourhoods(swapper).would_cut_off(Swap(swapper, first, second), marks, read_nodes);
     swapper.swap(first, second);
     CHECK(is_foreseen == (find_components(graph.node_count, graph.edges).count() > 1));
-  }
-}
-
-TEST_CASE("a rescaled model is valid, has the nodes asked for, and can be sampled") {
-  Random random(6);
-  for (int round = 0; round < 60; ++round) {
-    EdgeList original = any_graph(60, round % 2 == 0, random);
-    keep_largest_component(original, find_components(original.node_count, original.edges));
-    const NodeId nodes = 16 + random.below(150U);
-    const Model model = rescale(model_of(original, 2), nodes, 1);
-    CHECK_NOTHROW(validate(model));
-    const EdgeList graph = draw_exact(model, {}).graph;
-    CHECK(find_components(graph.node_count, graph.edges).largest_nodes() == nodes);
-  }
-}
-
-TEST_CASE("rescaling the Internet keeps its mean degree, assortativity and clustering") {
-  const EdgeList original = read_file("data/as-22july06.txt").graph;
-  const auto wanted = metrics_of(original);
-  for (const NodeId nodes : {3000, 30'000}) {
-    const Model model = rescale(model_of(original), nodes, 1);
-    const GraphMetrics found = metrics_of(draw_exact(model, {.effort = 0.3}).graph);
-    CHECK(found.value("nodes") == nodes);
-    CHECK(found.value("mean_degree") == Approx(wanted.value("mean_degree")).epsilon(0.05));
-    CHECK(found.value("assortativity") == Approx(wanted.value("assortativity")).margin(0.05));
-    CHECK(found.value("clustering") == Approx(wanted.value("clustering")).epsilon(0.2));
   }
 }
 

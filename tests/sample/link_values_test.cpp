@@ -165,7 +165,8 @@ TEST_CASE("any graph's values can be learned, and drawn by every method at any s
     for (const char* name : {"capacity_mbps", "bytes", "packets"})
       add_attribute(loaded, name, [&](Edge) { return std::abs(random.pick(odd)); });
     Model model = fit(loaded, 2, random);
-    if (round % 5 == 0) model = parse(format_model(rescale(model, 3 * model.nodes, 0)));
+    if (round % 5 == 0)
+      model = parse(format_model(rescale(model, {.nodes = 3 * model.nodes, .effort = 0.02}).model));
     for (const auto& [name, method] : sample_method_names) {
       const SampleOptions options{
           .method = method, .multigraph = is_poisson(method) && round % 3 == 0, .effort = 0.02};

@@ -199,7 +199,7 @@ TEST_CASE("every kind of graph can be rescaled and sampled, and acyclic ones sta
       INFO(kind.name << " " << nodes);
       const Model model = model_of(kind.draw(nodes == 35 ? 36 : 30, random));
       if (model.joint_degrees.empty() || 2.0 * model.edges / model.nodes > nodes - 1) continue;
-      const Model scaled = rescale(model, nodes, 1);
+      const Model scaled = rescale(model, {.nodes = nodes, .effort = 0.02}).model;
       CHECK_NOTHROW(validate(scaled));
       const EdgeList sample = Sampler(scaled, {.effort = 0.02}).draw(1).graph;
       CHECK(sample.node_count == nodes);
@@ -212,7 +212,7 @@ TEST_CASE("every kind of graph can be rescaled and sampled, and acyclic ones sta
 
 TEST_CASE("a model of nothing but loops cannot be rescaled") {
   const Model model = model_of(graph_of({{0, 0}, {1, 1}}));
-  CHECK(contains(error_of([&] { rescale(model, 10, 1); }), "no other edge"));
+  CHECK(contains(error_of([&] { rescale(model, {.nodes = 10}); }), "no other edge"));
 }
 
 TEST_CASE("work that cannot fit in memory is refused before it starts") {
@@ -221,7 +221,7 @@ TEST_CASE("work that cannot fit in memory is refused before it starts") {
                  "a job needs at least"));
   if (memory_limit() > 40e9) return;  // The largest jobs below would fit.
   const Model ring = model_of(graph_of({{0, 1}, {1, 2}, {2, 0}}));
-  CHECK(contains(error_of([&] { rescale(ring, max_nodes, 1); }), "GiB of memory"));
+  CHECK(contains(error_of([&] { rescale(ring, {.nodes = max_nodes}); }), "GiB of memory"));
   CHECK(contains(error_of([] { planted_partition(max_nodes, max_edges, 2); }), "GiB of memory"));
   CHECK(contains(error_of([] { erdos_renyi(max_nodes, max_edges, 1); }), "GiB of memory"));
 }

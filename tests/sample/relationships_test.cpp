@@ -84,7 +84,7 @@ TEST_CASE("every method gives a hierarchy without cycles, at any size") {
   const Model model =
       build_model(original, random_partition(600, 3, random), ModelKind::dcbm).model;
   for (const NodeId nodes : {100, 600, 1500}) {
-    const Model scaled = through_file(rescale(model, nodes, 0));
+    const Model scaled = through_file(rescale(model, {.nodes = nodes, .effort = 0.02}).model);
     for (const auto& [name, method] : sample_method_names) {
       CAPTURE(nodes, name);
       const Hierarchy drawn =

@@ -1,0 +1,110 @@
+#include "graph/components.hpp"
+#include "measure/distance/dimension.hpp"
+#include "support/catch.hpp"
+#include "support/graphs.hpp"
+#include "support/shell.hpp"
+#include "topoforge/classic.hpp"
+#include "topoforge/metrics.hpp"
+#include "topoforge/sample.hpp"
+
+namespace topoforge::test {
+namespace {
+
+constexpr double effort = 0.3;
+
+GraphMetrics measured_at(const Model& model, NodeId nodes) {
+  const Model scaled = rescale(model, {.nodes = nodes, .effort = effort}).model;
+  validate(scaled);
+  return measure_graph(Sampler(scaled, {.effort = effort}).draw(1).graph, {});
+}
+
+double hops_of(const EdgeList& graph) {
+  return measure_graph(graph, {}).value("mean_path_length");
+}
+
+}  // namespace
+
+TEST_CASE("the growth of neighbourhoods tells a line, a map and a small world apart") {
+  CHECK(growth_dimension(Graph(path_graph(500))) == Approx(1).margin(0.15));
+  CHECK(growth_dimension(Graph(square_grid(40))) == Approx(2).margin(0.35));
+  CHECK(growth_dimension(Graph(preferential_attachment(2000, 3, 1))) > 4);
+}
+
+TEST_CASE("a rescaled grid has the paths of a grid of that size") {
+  for (const auto& [from, to] : {std::pair(12U, 24U), {24U, 12U}}) {
+    const GraphMetrics found = measured_at(model_of(square_grid(from)), to * to);
+    CHECK(found.value("mean_path_length") == Approx(hops_of(square_grid(to))).epsilon(0.1));
+    CHECK(found.value("triangles") == 0);
+  }
+}
+
+TEST_CASE("a small world grows its hubs, and hardly its paths") {
+  const EdgeList original = preferential_attachment(400, 3, 1);
+  const GraphMetrics own = measure_graph(original, {});
+  const GraphMetrics found = measured_at(model_of(original), 3600);
+  CHECK(found.value("max_degree") == Approx(3 * own.value("max_degree")).epsilon(0.25));
+  CHECK(found.value("mean_degree") == Approx(own.value("mean_degree")).epsilon(0.001));
+  CHECK(found.value("mean_path_length") ==
+        Approx(hops_of(preferential_attachment(3600, 3, 1))).epsilon(0.1));
+}
+
+TEST_CASE("one node more or fewer changes little") {
+  const Model model = model_of(square_grid(12));
+  for (const NodeId nodes : {143U, 145U}) {
+    CHECK(measured_at(model, nodes).value("mean_path_length") ==
+          Approx(model.targets.of("mean_path_length")).epsilon(0.05));
+  }
+}
+
+TEST_CASE("a rescaled tree is a tree") {
+  for (const EdgeList& tree : {path_graph(40), star_graph(39), preferential_attachment(90, 1, 1)}) {
+    for (const NodeId nodes : {2U, 17U, 41U, 333U}) {
+      const GraphMetrics found = measured_at(model_of(tree), nodes);
+      CHECK(found.value("nodes") == nodes);
+      CHECK(found.edges == nodes - 1);
+    }
+  }
+}
+
+TEST_CASE("a rescaled model is valid and connected, and has the size asked for") {
+  Random random(6);
+  for (int round = 0; round < 60; ++round) {
+    EdgeList original = any_graph(60, round % 2 == 0, random);
+    keep_largest_component(original, find_components(original.node_count, original.edges));
+    const NodeId nodes = 61 + random.below(100U);
+    const std::size_t edges = round % 3 == 0 ? 5 * nodes : 0;
+    const Model model = rescale(model_of(original, 2), {nodes, edges, 0.01}).model;
+    CHECK_NOTHROW(validate(model));
+    const EdgeList graph = Sampler(model, {.method = SampleMethod::exact}).draw(1).graph;
+    CHECK(find_components(graph.node_count, graph.edges).largest_nodes() == nodes);
+    if (edges > 0) CHECK(graph.edges.size() == edges);
+  }
+}
+
+TEST_CASE("a size that cannot be met is refused with the nearest that can") {
+  const Model model = model_of(complete_graph(12));
+  const auto refusal = [&](NodeId nodes, std::size_t edges) {
+    return error_of([&] { rescale(model, {nodes, edges, effort}); });
+  };
+  CHECK(contains(refusal(8, 0), "--nodes must be at least 12 to keep"));
+  CHECK(contains(refusal(20, 5), "--edges must be at least 19"));
+  CHECK(contains(refusal(20, 500), "--edges must be at most 190"));
+  CHECK(refusal(20, 19) + refusal(20, 190) + refusal(8, 20) == "");
+}
+
+TEST_CASE("sizes may be factors, and a comparison judges only what carries over") {
+  const Shell shell;
+  shell.output_of("graph-classic grid --side 10 -o g.txt; sbm-fit g.txt -o m.json");
+  const Outcome grown = shell.run("sbm-generate m.json --effort 0.1 --nodes 2.5x -o s.txt");
+  CHECK(contains(grown.err, "rescaled to 250 nodes and 450 edges, as a flat network"));
+  CHECK(contains(grown.err, "targets: "));
+  CHECK(contains(shell.run("sbm-generate m.json --method exact --edges 1.5x").err,
+                 "100 nodes and 270 edges"));
+  for (const std::string size : {"x", "0x", "-2x", "nanx", "2xx", "0.001x", "1e30x"})
+    CHECK(shell.run("sbm-generate m.json --nodes=" + size).status == 2);
+  const std::string compared = shell.output_of("graph-metrics --reference g.txt s.txt");
+  CHECK(contains(compared, "At 2.5 times the original's size"));
+  CHECK_FALSE(contains(compared, " nodes (+"));
+}
+
+}  // namespace topoforge::test
