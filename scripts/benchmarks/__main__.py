@@ -36,6 +36,7 @@ SECTIONS = {
         privacy.private_curve,
         privacy.private_elsewhere,
         privacy.link_recovery,
+        privacy.link_membership,
         privacy.private_audit,
         privacy.private_speed,
     ],

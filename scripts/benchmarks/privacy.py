@@ -2,10 +2,11 @@
 
 import json
 import math
+import random
 import subprocess
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import combinations, groupby
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -25,6 +26,10 @@ TUNED = {
 }
 # Larger graphs are left out, since each takes five samples and their comparisons.
 MOST_EDGES = 130_000
+ATTACKED: dict[str, list[object]] = {
+    "plain": [],
+    **{f"ε = {epsilon}": ["--private", epsilon] for epsilon in (8, 2, 0.5)},
+}
 
 
 def bare_graphs(bench: Bench, graphs: dict[str, tuple[str, str]]) -> Iterator[tuple[str, Path]]:
@@ -104,27 +109,41 @@ def guess_links(bench: Bench, graph: Path, hosts: set[str], *options: object) ->
     return votes
 
 
-def link_recovery(bench: Bench) -> None:
-    """Real links among the pairs of the 100 busiest hosts that samples link most often"""
-    modes: dict[str, list[object]] = {
-        "plain": [],
-        "ε = 8": ["--private", 8],
-        "ε = 2": ["--private", 2],
-        "ε = 0.5": ["--private", 0.5],
-    }
-    header("graph", "links", "by chance", "by degrees", *modes)
+def hub_graphs(bench: Bench) -> Iterator[tuple[str, Path, Counter[str], set[Any]]]:
+    """Each graph with the degrees of its 100 busiest hosts, and the links among those."""
     names = ["lbnl-window", "tech-routers-rf", "as20graph", "cisco, directed"]
     for name, graph in bare_graphs(bench, {name: TUNED[name] for name in names}):
         links = {frozenset(arc) for arc in arcs_of(graph.read_text())}
-        degrees = Counter(host for link in links for host in link)
-        hosts = {host for host, _ in degrees.most_common(100)}
-        real = {link for link in links if link <= hosts}
-        products = {
-            frozenset((a, b)): degrees[a] * degrees[b] for a in hosts for b in hosts if a < b
-        }
+        degrees = Counter(sorted(host for link in links for host in link))
+        hubs = Counter(dict(degrees.most_common(100)))
+        yield name, graph, hubs, {link for link in links if link <= hubs.keys()}
+
+
+def link_recovery(bench: Bench) -> None:
+    """Real links among the pairs of the 100 busiest hosts that samples link most often"""
+    header("graph", "links", "by chance", "by degrees", *ATTACKED)
+    for name, graph, hubs, real in hub_graphs(bench):
+        products = {frozenset((a, b)): hubs[a] * hubs[b] for a, b in combinations(hubs, 2)}
         guesses = [dict.fromkeys(products, 0), products]
-        guesses += [guess_links(bench, graph, hosts, *options) for options in modes.values()]
+        guesses += [guess_links(bench, graph, set(hubs), *mode) for mode in ATTACKED.values()]
         row(name, len(real), *(f"{precision(guess, set(products), real):.0%}" for guess in guesses))
+
+
+def link_membership(bench: Bench) -> None:
+    """How often a link that was fitted is in more samples than one that was held back"""
+    header("graph", "held back", *ATTACKED)
+    for name, graph, hubs, real in hub_graphs(bench):
+        held = set(random.Random(1).sample(sorted(real, key=sorted), len(real) // 5))
+        kept = [" ".join(arc) for arc in arcs_of(graph.read_text()) if frozenset(arc) not in held]
+        thinned = bench.scratch / "thinned.txt"
+        thinned.write_text("\n".join(kept) + "\n")
+        direction = "--directed" if name.endswith(", directed") else "--undirected"
+        shares = []
+        for mode in ATTACKED.values():
+            votes = guess_links(bench, thinned, set(hubs), direction, *mode)
+            leads = [votes[fitted] - votes[other] for fitted in real - held for other in held]
+            shares.append(mean(0.5 if lead == 0 else float(lead > 0) for lead in leads))
+        row(name, len(held), *(f"{share:.0%}" for share in shares))
 
 
 def precision(votes: dict[Any, int], pairs: set[Any], real: set[Any]) -> float:
