@@ -34,15 +34,20 @@ Partition load_partition(const std::string& path, const Labels& labels,
 /// Refuses a bad value in what the model would learn, and warns of a choice that it cannot learn.
 void check_attributes(const LoadedGraph& loaded, const ReadOptions& reading) {
   const auto is_learned = [](std::string_view name) {
-    return std::ranges::count(learned_link_attributes, name) > 0;
+    constexpr std::array<std::string_view, 4> coordinates{"latitude", "longitude", "x", "y"};
+    return std::ranges::count(learned_link_attributes, name) +
+               std::ranges::count(coordinates, name) >
+           0;
   };
-  for (const Attribute& attribute : loaded.edge_attributes) {
-    if (attribute.fault.empty() || !is_learned(attribute.name)) continue;
+  const auto check = [&](const Attribute& attribute) {
+    if (attribute.fault.empty() || !is_learned(attribute.name)) return;
     const bool is_chosen =
         std::ranges::count(reading.attributes, attribute.name, &AttributeChoice::name) > 0;
     throw DataError(attribute.fault + "; correct it, or " +
                     (is_chosen ? "leave out its --attribute" : "give --no-attributes"));
-  }
+  };
+  std::ranges::for_each(loaded.node_attributes, check);
+  std::ranges::for_each(loaded.edge_attributes, check);
   for (const AttributeChoice& choice : reading.attributes) {
     if (is_learned(choice.name)) continue;
     say_warning("a model has no place for the attribute " + excerpt(choice.name));

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "topoforge/attributes.hpp"
+#include "topoforge/geography.hpp"
 #include "topoforge/graph.hpp"
 #include "topoforge/input.hpp"
 #include "topoforge/link_values.hpp"
@@ -219,6 +220,7 @@ struct Model {
   std::vector<LinkValues> link_values;
   /// What a private fit spent. Its other numbers are those of a stand-in for the graph.
   std::optional<double> epsilon;
+  std::optional<Geography> geography;
   double log_likelihood = 0;
   double description_length = 0;
   /// The members of the model's file that this release does not know, such as "targets.girth".

@@ -83,6 +83,7 @@ struct Sample {
 };
 
 class NodeWeights;
+struct Places;
 
 /// Draws graphs from a valid model, which must outlive it. Threads may share one.
 class Sampler {
@@ -95,7 +96,7 @@ class Sampler {
   [[nodiscard]] Sample draw(Seed seed) const;
 
  private:
-  [[nodiscard]] Sample draw_graph(Seed seed) const;
+  [[nodiscard]] Sample draw_graph(Seed seed, Places& places) const;
   [[nodiscard]] Sample draw_once(Seed seed) const;
   [[nodiscard]] Sample draw_until_connected(Seed seed) const;
 

@@ -4,6 +4,7 @@
 
 #include "base/groups.hpp"
 #include "graph/components.hpp"
+#include "model/attributes/geography.hpp"
 #include "model/attributes/hierarchy.hpp"
 #include "model/attributes/learn_values.hpp"
 #include "model/cells/cells.hpp"
@@ -142,6 +143,8 @@ std::vector<std::span<const DegreeRun>> Model::runs_by_block() const {
 
 std::vector<std::string_view> Model::attribute_names() const {
   std::vector<std::string_view> names;
+  if (geography && geography->space == Space::earth) names = {"latitude", "longitude"};
+  if (geography && geography->space == Space::plane) names = {"x", "y"};
   if (hierarchy) names.emplace_back("relationship");
   for (const LinkValues& values : link_values) names.emplace_back(values.name);
   return names;
@@ -165,6 +168,7 @@ FittedModel build_model(const EdgeList& graph, const Partition& partition, Model
 FittedModel build_model(const LoadedGraph& loaded, const Partition& partition, ModelKind kind) {
   FittedModel fitted = build(loaded.graph, loaded.edge_attributes, partition, kind, true);
   fitted.model.link_values = learn_link_values(loaded, partition);
+  fitted.model.geography = learn_geography(loaded, fitted.id_of);
   return fitted;
 }
 

@@ -6,6 +6,7 @@
 #include "model/attributes/hierarchy.hpp"
 #include "realise/realise.hpp"
 #include "realise/shape.hpp"
+#include "sample/attributes/latencies.hpp"
 #include "sample/attributes/steer_cones.hpp"
 
 namespace topoforge {
@@ -50,6 +51,29 @@ void hide_direction(Links& links, std::span<NodeRun> runs) {
     run.two_way += std::exchange(run.outgoing, 0) + std::exchange(run.incoming, 0);
 }
 
+void steer_largest(Links& links, PartCounts& part, const Model& model, const ExactOptions& options,
+                   Seed seed, Sample& sample) {
+  const double effort = options.effort.value_or(1);
+  if (model.hierarchy) hide_direction(links, part.runs);
+  std::optional<Locations> locations;
+  std::vector<NodeId> ids;
+  if (options.places != nullptr && model.geography && model.geography->mean_length > 0) {
+    locations.emplace(*model.geography, ids = part.model_ids(0), derive_seed(seed, 0));
+  }
+  auto [misses, novelty] = steer(links, part.runs, model.targets,
+                                 {model.directed, effort, seed, model.shape,
+                                  locations ? &*locations : nullptr, options.progress});
+  if (locations) {
+    polish_places(links.list, *locations, effort, derive_seed(seed, 1));
+    for (NodeId node = 0; node < ids.size(); ++node)
+      options.places->of_node[ids[node]] = (*locations)[node];
+    // It is of the places before that.
+    misses.figures.erase("total_link_latency");
+  }
+  sample.misses = std::move(misses);
+  sample.novelty = novelty;
+}
+
 }  // namespace
 
 Sample draw_exact(const Model& model, const ExactOptions& options) {
@@ -63,13 +87,8 @@ Sample draw_exact(const Model& model, const ExactOptions& options) {
   Links largest = realise(parts[0], options.effort && options.connect ? model.cells : no_cells,
                           derive_seed(options.seed, 0));
   if (options.effort && options.connect && !largest.list.edges.empty()) {
-    if (model.hierarchy) hide_direction(largest, parts[0].runs);
-    const auto [misses, novelty] =
-        steer(largest, parts[0].runs, model.targets,
-              {model.directed, *options.effort, derive_seed(options.seed, parts.size()),
-               model.shape, options.progress});
-    sample.misses = misses;
-    sample.novelty = novelty;
+    steer_largest(largest, parts[0], model, options, derive_seed(options.seed, parts.size()),
+                  sample);
   }
   if (model.hierarchy && options.connect) {
     largest.cell_of_end.clear();

@@ -14,6 +14,8 @@ struct ExactOptions {
   std::optional<double> effort;
   Seed seed = 0;
   Progress progress;
+  /// The places of the model's nodes, if it has a geography. Steering moves them.
+  Places* places = nullptr;
 };
 
 /// A simple graph with exactly the model's degrees, counts of links between groups, and components.

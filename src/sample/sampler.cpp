@@ -1,6 +1,7 @@
 #include "topoforge/sample.hpp"
 
 #include "base/memory.hpp"
+#include "sample/attributes/latencies.hpp"
 #include "sample/attributes/link_attributes.hpp"
 #include "sample/exact.hpp"
 #include "sample/joint_degrees.hpp"
@@ -55,10 +56,19 @@ Sample Sampler::draw_once(Seed seed) const {
 }
 
 Sample Sampler::draw(Seed seed) const {
-  Sample sample = draw_graph(seed);
+  // No part or redraw has so high a number.
+  const Seed for_attributes = derive_seed(seed, no_node);
+  const std::optional<Geography>& geography = model_.geography;
+  Places places;
+  if (geography)
+    places = Locations(*geography, Partition::singletons(model_.nodes).block_of,
+                       derive_seed(for_attributes, no_node))
+                 .places();
+  Sample sample = draw_graph(seed, places);
   if (options_.attributes) {
-    // No part or redraw has so high a number.
-    draw_link_attributes(model_, derive_seed(seed, no_node), sample);
+    draw_link_attributes(model_, for_attributes, sample);
+    const double effort = options_.method == SampleMethod::faithful ? options_.effort : 0;
+    if (geography) add_places(*geography, places, effort, derive_seed(seed, no_node - 1), sample);
   } else {
     sample.node_attributes.clear();
     sample.edge_attributes.clear();
@@ -66,7 +76,7 @@ Sample Sampler::draw(Seed seed) const {
   return sample;
 }
 
-Sample Sampler::draw_graph(Seed seed) const {
+Sample Sampler::draw_graph(Seed seed, Places& places) const {
   if (is_poisson(options_.method)) return draw_until_connected(seed);
   if (options_.method == SampleMethod::joint_degrees) {
     return {.graph = draw_with_joint_degrees(model_, usual_swaps_per_edge * options_.effort, seed)};
@@ -74,7 +84,7 @@ Sample Sampler::draw_graph(Seed seed) const {
   const bool steers = options_.method == SampleMethod::faithful;
   return draw_exact(
       model_, {options_.connect || steers, steers ? std::optional(options_.effort) : std::nullopt,
-               seed, options_.progress});
+               seed, options_.progress, &places});
 }
 
 Sample Sampler::draw_until_connected(Seed seed) const {

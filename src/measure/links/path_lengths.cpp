@@ -245,8 +245,7 @@ PathLengths measure_path_lengths(NodeId node_count, std::span<const Edge> links,
   return search.from_samples(std::min<std::size_t>(sources, 2048), options.seed);
 }
 
-Estimate mean_direct_distance(const Places& places, Seed seed) {
-  constexpr std::size_t most_pairs = 2'000'000;
+Estimate mean_direct_distance(const Places& places, Seed seed, std::size_t most_pairs) {
   const auto nodes = static_cast<NodeId>(places.of_node.size());
   const std::size_t pairs = std::size_t{nodes} * (nodes - 1) / 2;
   if (pairs <= most_pairs) {

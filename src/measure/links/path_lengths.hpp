@@ -30,9 +30,9 @@ PathLengths measure_path_lengths(NodeId node_count, std::span<const Edge> links,
                                  std::span<const double> lengths,
                                  const PathLengthOptions& options = {});
 
-/// The mean distance between two places: over all pairs, or over two million if there are more.
+/// The mean distance between two places: over all pairs, or over `most_pairs` if there are more.
 /// Stretch is the mean length of the paths over this. It costs more than those do, so whoever
 /// tries many graphs on the same places should keep it.
-Estimate mean_direct_distance(const Places& places, Seed seed);
+Estimate mean_direct_distance(const Places& places, Seed seed, std::size_t most_pairs = 2'000'000);
 
 }  // namespace topoforge

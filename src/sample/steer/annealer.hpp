@@ -88,6 +88,10 @@ class Annealer {
     return std::move(feedback.misses);
   }
 
+  void finish() {
+    for_each([](auto& energy) { energy.finish(); });
+  }
+
   /// The misses of the figures that are kept up to date, which cost nothing.
   [[nodiscard]] Misses tracked_misses() const {
     Misses misses;
@@ -163,7 +167,7 @@ class Annealer {
   /// If the swap passes, returns what the local energies leave of its allowance.
   std::optional<double> judge(const Proposal& proposal, Evaluation& evaluation) const {
     const Swap swap(state_.swapper, proposal.first, proposal.second);
-    if (state_.neighbourhoods.only_renames(swap)) return std::nullopt;
+    if (state_.only_renames(swap)) return std::nullopt;
     double budget = proposal.allowance;
     for_each([&](const auto& energy) {
       if (energy.cost == Cost::constant) budget -= energy.evaluate(swap, evaluation);

@@ -79,6 +79,8 @@ struct EnergyBase {
   static void measure(const Snapshot& /*now*/, Seed /*seed*/, Misses& /*misses*/) {}
   /// Adjusts itself and the proposals between two rounds.
   static void adapt(Feedback& /*feedback*/) {}
+  /// Does what is left once the links are final.
+  static void finish() {}
 };
 
 /// evaluate() returns what a swap, not yet made, would add to the local energy, and notes the rest

@@ -54,14 +54,6 @@ class Neighbourhoods {
   /// The common neighbours, in time linear in the lower degree. They are written to `buffer`.
   std::span<const NodeId> common(NodeId first, NodeId second, std::vector<NodeId>& buffer) const;
 
-  /// Whether they are one node or two leaves, so that exchanging them changes nothing but names.
-  [[nodiscard]] bool are_alike(NodeId one, NodeId other) const {
-    return one == other || degree(one) + degree(other) == 2;
-  }
-  [[nodiscard]] bool only_renames(const Swap& swap) const {
-    return are_alike(swap.first, swap.second) || are_alike(swap.first_partner, swap.second_partner);
-  }
-
   /// Whether the swap would break a small component off the graph. It looks no further than a few
   /// dozen nodes. If not, it appends the swap's four nodes and all others whose neighbours it read.
   bool would_cut_off(const Swap& swap, NodeMarks& marks, std::vector<NodeId>& read_nodes) const;

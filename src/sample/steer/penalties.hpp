@@ -52,11 +52,17 @@ class Penalties {
  public:
   /// A sum with an undefined target, or with no tolerance, is tracked but costs nothing.
   SumId add(double target, double tolerance) {
+    sums_.emplace_back();
+    const auto id = static_cast<SumId>(sums_.size() - 1);
+    aim(id, target, tolerance);
+    return id;
+  }
+
+  /// Gives a sum another target, and forgets how its set point has moved.
+  void aim(SumId id, double target, double tolerance) {
     const bool is_on = tolerance > 0 && !std::isnan(target);
-    sums_.push_back({.set_point = is_on ? target : 0,
-                     .weight = is_on ? 1 / (tolerance * tolerance) : 0,
-                     .target = target});
-    return static_cast<SumId>(sums_.size() - 1);
+    sums_[id] = {sums_[id].value, is_on ? target : 0, is_on ? 1 / (tolerance * tolerance) : 0,
+                 target};
   }
 
   [[nodiscard]] std::size_t size() const { return sums_.size(); }

@@ -42,6 +42,12 @@ std::optional<End> draw_peer_at(NodeId node, End first, const SteeringState& sta
 
 End draw_second(End first, const SteeringState& state, const ProposalMix& mix, Random& random) {
   const EdgeSwapper& swapper = state.swapper;
+  if (state.locations != nullptr && random.unit() < steering_tuning.nearby_share) {
+    for (int tries = 0; tries < steering_tuning.closing_tries; ++tries) {
+      const NodeId node = state.locations->draw_nearby(swapper.node_at(first ^ 1), random);
+      if (const auto end = draw_peer_at(node, first, state, mix, random)) return *end;
+    }
+  }
   const bool aims_at_triangle = random.unit() < mix.closing_share;
   if (aims_at_triangle || random.unit() < mix.squaring_share) {
     // The node at the link's other end is to get a node that is two or three hops from it.

@@ -63,6 +63,7 @@ Schedule::Schedule(const SteeringState& state, double effort, bool directed) {
       state.has_target("mean_path_length") ? state.targets.of("mean_path_length") : 0;
   const double paths = steps_to_search_paths(nodes, links, hops);
   measuring_steps = (directed ? 3 : 1.5) * paths + 100 * links + 100'000;
+  if (state.locations != nullptr) effort *= tuning.placed_polishing_share;
   if (state.has_target("detour"))
     behaviour_steps = 1.5 * paths + steps_to_route_and_fail(state, links, hops);
   const double trial = measuring_steps + behaviour_steps;

@@ -22,7 +22,7 @@ class Steering {
   Steering(Links& links, std::span<const NodeRun> runs, const Targets& targets,
            const SteeringOptions& options)
       : options_(options),
-        state_(links, runs, targets, options.seed),
+        state_(links, runs, targets, options.seed, options.locations),
         annealer_(state_),
         schedule_(state_, options.effort, options.directed),
         polisher_(state_, annealer_, schedule_, options.directed),
@@ -36,16 +36,17 @@ class Steering {
     // Batches leave the searching energies' sums a little off.
     annealer_.include_searches();
     const Novelty novelty = make_new();
+    annealer_.finish();
     return {polisher_.misses(), novelty};
   }
 
  private:
   [[nodiscard]] Snapshot snapshot() const { return {state_, options_.directed}; }
 
-  /// A path or a ring has only one shape, though its links can be swapped.
+  /// A path or a ring without places has only one shape, though its links can be swapped.
   [[nodiscard]] bool has_choice() const {
-    return !state_.movable_ends.empty() &&
-           (options_.directed || state_.degree_classes.back().degree > 2);
+    return !state_.movable_ends.empty() && (options_.directed || state_.locations != nullptr ||
+                                            state_.degree_classes.back().degree > 2);
   }
 
   void anneal() {

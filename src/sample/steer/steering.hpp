@@ -1,6 +1,7 @@
 #pragma once
 
 #include "realise/links.hpp"
+#include "sample/attributes/locations.hpp"
 #include "topoforge/sample.hpp"
 
 namespace topoforge {
@@ -12,6 +13,8 @@ struct SteeringOptions {
   Seed seed = 0;
   /// The shape_of() the graph that the sample must not be.
   std::optional<std::uint64_t> original;
+  /// If the nodes have places, links are steered by them, and nodes may exchange them.
+  Locations* locations = nullptr;
   Progress progress;
 };
 

@@ -13,14 +13,14 @@ std::vector<DegreeClass> count_classes(const Neighbourhoods& neighbourhoods) {
   return sums_by_degree(graph, triangles_per_node(graph));
 }
 
-Buffer<End> find_movable_ends(const EdgeSwapper& swapper, const Neighbourhoods& neighbourhoods) {
+Buffer<End> find_movable_ends(const SteeringState& state) {
+  const EdgeSwapper& swapper = state.swapper;
   Buffer<End> movable;
   for (std::size_t index = 0; index < swapper.ends_by_class().size(); ++index) {
     const std::span<const End> ends = swapper.ends_by_class()[index];
     const auto differs = [&](End side) {
       return std::ranges::any_of(ends, [&](End end) {
-        return !neighbourhoods.are_alike(swapper.node_at(end ^ side),
-                                         swapper.node_at(ends[0] ^ side));
+        return !state.are_alike(swapper.node_at(end ^ side), swapper.node_at(ends[0] ^ side));
       });
     };
     if (differs(0) && differs(1)) movable.insert(movable.end(), ends.begin(), ends.end());
@@ -31,14 +31,15 @@ Buffer<End> find_movable_ends(const EdgeSwapper& swapper, const Neighbourhoods& 
 }  // namespace
 
 SteeringState::SteeringState(Links& its_links, std::span<const NodeRun> its_runs,
-                             const Targets& its_targets, Seed seed)
+                             const Targets& its_targets, Seed seed, Locations* its_locations)
     : links(its_links),
       runs(its_runs),
       targets(its_targets),
+      locations(its_locations),
       random(seed),
       swapper(its_links.swapper()),
       neighbourhoods(swapper),
-      movable_ends(find_movable_ends(swapper, neighbourhoods)),
+      movable_ends(find_movable_ends(*this)),
       degree_classes(count_classes(neighbourhoods)) {
   degree_class_of.reserve(links.list.node_count);
   for (const NodeRun& run : runs) {

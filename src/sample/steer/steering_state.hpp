@@ -3,6 +3,7 @@
 #include "graph/components.hpp"
 #include "measure/local/degrees.hpp"
 #include "realise/links.hpp"
+#include "sample/attributes/locations.hpp"
 #include "sample/steer/neighbourhoods.hpp"
 #include "sample/steer/penalties.hpp"
 #include "topoforge/sample.hpp"
@@ -13,7 +14,7 @@ namespace topoforge {
 struct SteeringState {
   /// The arguments must outlive the state. `its_runs` describe the nodes of `its_links`.
   SteeringState(Links& its_links, std::span<const NodeRun> its_runs, const Targets& its_targets,
-                Seed seed);
+                Seed seed, Locations* its_locations = nullptr);
   SteeringState(const SteeringState&) = delete;
   SteeringState& operator=(const SteeringState&) = delete;
 
@@ -24,6 +25,16 @@ struct SteeringState {
   /// if the model has none.
   [[nodiscard]] DegreeProfile profile_of(Count degree) const;
 
+  /// Whether exchanging them changes nothing but names: they are one node, or two leaves without
+  /// places.
+  [[nodiscard]] bool are_alike(NodeId one, NodeId other) const {
+    return one == other ||
+           (locations == nullptr && neighbourhoods.degree(one) + neighbourhoods.degree(other) == 2);
+  }
+  [[nodiscard]] bool only_renames(const Swap& swap) const {
+    return are_alike(swap.first, swap.second) || are_alike(swap.first_partner, swap.second_partner);
+  }
+
   [[nodiscard]] bool has_target(std::string_view name) const {
     return targets.figures.contains(name);
   }
@@ -33,6 +44,8 @@ struct SteeringState {
   const Links& links;
   std::span<const NodeRun> runs;
   const Targets& targets;
+  /// Null unless the nodes have places that the links are steered by.
+  Locations* locations;
   Random random;
   EdgeSwapper swapper;
   Neighbourhoods neighbourhoods;

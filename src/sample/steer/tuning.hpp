@@ -139,6 +139,27 @@ struct SteeringTuning {
   float usual_greatest_weight = 3;
   float shared_extra_weight = 30;
 
+  // Placed nodes. Annealing aims at links that are a little too long.
+  double annealed_stretching = 1.1;
+  double length_tolerance = 0.4;
+  double final_length_tolerance = 0.1;
+  /// The share of the swaps that seek a node near the link's other end.
+  double nearby_share = 0.4;
+  /// The moves of nodes in a round. A huge graph gets `most_moves` and a few more.
+  std::size_t moves_per_node = 4;
+  std::size_t final_moves_per_node = 20;
+  std::size_t most_moves = 20'000;
+  double exchange_share = 0.3;
+  std::size_t most_moved_links = 200;
+  std::size_t final_rounds = 16;
+  /// What measuring may take between the final rounds. A large graph is measured after fewer.
+  std::size_t links_per_calibration = 20'000;
+  std::size_t latency_sources = 128;
+  std::size_t distance_pairs = 20'000;
+  double load_work = 2e6;
+  /// Placing the nodes takes the rest of a small graph's time.
+  double placed_polishing_share = 0.75;
+
   ControlTuning control;
 
   // Path lengths.
