@@ -26,14 +26,15 @@ void remove_links(Network& network, std::size_t surplus, Random& random) {
   random.shuffle(network.links);
   UnionFind pieces(network.size());
   std::vector<bool> has_provider(network.size(), !network.is_ranked || network.directed);
-  const auto others = std::ranges::stable_partition(network.links, [&](const Link& link) {
-    if (link.kind != Kind::one_way)
-      return network.nodes[link.source].is_in_clique && network.nodes[link.target].is_in_clique;
-    const bool is_first = !has_provider[link.target];
-    has_provider[link.target] = true;
-    return is_first;
-  });
-  const std::size_t spared = network.links.size() - others.size();
+  const auto others =
+      std::stable_partition(network.links.begin(), network.links.end(), [&](const Link& link) {
+        if (link.kind != Kind::one_way)
+          return network.nodes[link.source].is_in_clique && network.nodes[link.target].is_in_clique;
+        const bool is_first = !has_provider[link.target];
+        has_provider[link.target] = true;
+        return is_first;
+      });
+  const auto spared = static_cast<std::size_t>(others - network.links.begin());
   std::vector<Link> kept;
   for (std::size_t index = 0; index < network.links.size(); ++index) {
     const Link link = network.links[index];
@@ -143,7 +144,10 @@ void Network::append(const Network& other) {
 void Network::simplify() {
   std::erase_if(links, [](const Link& link) { return link.source == link.target; });
   std::ranges::stable_sort(links, {}, key_of);
-  links.erase(std::ranges::unique(links, {}, key_of).begin(), links.end());
+  const auto are_alike = [](const Link& one, const Link& other) {
+    return key_of(one) == key_of(other);
+  };
+  links.erase(std::unique(links.begin(), links.end(), are_alike), links.end());
   if (!is_ranked) return;
   for (auto& [source, target, kind] : links) {
     if (std::pair(nodes[source].rank, target) < std::pair(nodes[target].rank, source))
