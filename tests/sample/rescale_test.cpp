@@ -89,7 +89,7 @@ TEST_CASE("a size that cannot be met is refused with the nearest that can") {
   CHECK(contains(refusal(8, 0), "--nodes must be at least 12 to keep"));
   CHECK(contains(refusal(20, 5), "--edges must be at least 19"));
   CHECK(contains(refusal(20, 500), "--edges must be at most 190"));
-  CHECK(refusal(20, 19) + refusal(20, 190) + refusal(8, 20) == "");
+  CHECK((refusal(20, 19) + refusal(20, 190) + refusal(8, 20)).empty());
 }
 
 TEST_CASE("sizes may be factors, and a comparison judges only what carries over") {

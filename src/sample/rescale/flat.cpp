@@ -53,12 +53,32 @@ Network cut_out(const Network& network, NodeId nodes, double hops, Random& rando
   return best;
 }
 
-/// A tile's links along each of two axes. They are those of its 2-core, if it has one.
+/// The links of a tree, and otherwise those of the 2-core. If enough of them join two junctions,
+/// then only those, as cutting a chain would lengthen the detours of all its links.
+std::vector<Count> links_to_stitch(const Network& tile, const Graph& graph) {
+  constexpr std::size_t enough = 12;
+  const Onion onion = peel_onion(graph);
+  const auto is_in_core = [&](NodeId node) { return tile.is_tree() || onion.coreness[node] > 1; };
+  std::vector<bool> is_junction(tile.size());
+  for (NodeId node = 0; node < tile.size(); ++node)
+    is_junction[node] = std::ranges::count_if(graph.out()[node], is_in_core) > 2;
+  std::vector<Count> in_core;
+  std::vector<Count> between_junctions;
+  for (Count index = 0; index < tile.links.size(); ++index) {
+    const auto [source, target, kind] = tile.links[index];
+    if (!is_in_core(source) || !is_in_core(target)) continue;
+    in_core.push_back(index);
+    if (is_junction[source] && is_junction[target]) between_junctions.push_back(index);
+  }
+  return tile.is_tree() || between_junctions.size() < enough ? in_core : between_junctions;
+}
+
+/// The links to stitch, in order along each of two axes.
 struct Compass {
   explicit Compass(const Network& tile) {
     if (tile.links.empty()) return;
     const Graph graph(tile.without_direction());
-    const Onion onion = peel_onion(graph);
+    const std::vector<Count> links = links_to_stitch(tile, graph);
     const Search west(graph.out(), {Search(graph.out(), {0}).order.back()});
     const Search east(graph.out(), {west.order.back()});
     const NodeId aside = std::ranges::max(west.order, {}, [&](NodeId node) {
@@ -67,11 +87,7 @@ struct Compass {
     const Search north(graph.out(), {aside});
     const Search south(graph.out(), {north.order.back()});
     const auto sort_along = [&](std::vector<Count>& axis, const Search& from, const Search& to) {
-      for (Count index = 0; index < tile.links.size(); ++index) {
-        const auto [source, target, kind] = tile.links[index];
-        if (tile.is_tree() || std::min(onion.coreness[source], onion.coreness[target]) > 1)
-          axis.push_back(index);
-      }
+      axis = links;
       std::ranges::stable_sort(axis, {}, [&](Count index) {
         const auto [source, target, kind] = tile.links[index];
         return from.hops[source] + from.hops[target] - to.hops[source] - to.hops[target];

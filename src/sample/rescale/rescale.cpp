@@ -237,6 +237,18 @@ void apply_law(Model& scaled, const Targets& original, double lengthening) {
   }
 }
 
+/// Its faults are passed on to all samples, so a small model gives the best of a few.
+Sample draw_original_size(const Model& model, const RescaleOptions& options) {
+  const Count draws = options.effort ? std::clamp<Count>(3000 / model.edges, 1, 4) : 1;
+  std::vector<Sample> samples(draws);
+  parallel_for(draws, [&](std::size_t draw) {
+    samples[draw] =
+        draw_exact(model, {.effort = options.effort, .seed = derive_seed(options.seed, draw)});
+  });
+  return std::move(*std::ranges::min_element(
+      samples, {}, [](const Sample& sample) { return sample.misses.value_or(Misses()).total(); }));
+}
+
 void check_limits(const Model& model, const RescaleOptions& options) {
   std::size_t ends = 0;
   for (const NodeRun& run : model.structure.runs) ends += std::size_t{run.nodes} * run.degree();
@@ -258,7 +270,7 @@ void check_limits(const Model& model, const RescaleOptions& options) {
 Rescaled rescale(const Model& model, const RescaleOptions& options) {
   if (options.nodes == model.nodes && options.edges == 0) return {model};
   check_limits(model, options);
-  const Sample sample = draw_exact(model, {.effort = options.effort, .seed = options.seed});
+  const Sample sample = draw_original_size(model, options);
   const std::vector<Network> components = components_of(sample, model);
   const Plan plan(components, model.nodes, options.nodes);
   if (!plan.keeps_mean_degree && options.edges == 0) {
