@@ -74,7 +74,7 @@ TEST_CASE("a map across the date line stays there, by every method and at anothe
     return Coordinates{-20.0 + row, 176.5 + column};
   });
   const Model model = model_with_attributes(original);
-  for (const Model& sized : {model, rescale(model, 150, 0)}) {
+  for (const Model& sized : {model, rescale(model, {.nodes = 150, .effort = 0.1}).model}) {
     for (const auto& [name, method] : sample_method_names) {
       const Sample sample = Sampler(sized, {.method = method, .effort = 0.1}).draw(1);
       const std::span<const double> longitudes = numbers_of(sample.node_attributes, "longitude");

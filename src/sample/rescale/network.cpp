@@ -198,8 +198,9 @@ std::vector<Network> components_of(const Sample& sample, const Model& model) {
     for (Count copy = 0; copy < run.nodes; ++copy) {
       const Count component = components.component_of[place_of.size()];
       Network& network = networks[component];
+      const auto origin = static_cast<NodeId>(place_of.size());
       place_of.push_back(network.size());
-      network.nodes.push_back({group.block, group.colour, group.clique != 0, 0});
+      network.nodes.push_back({group.block, group.colour, group.clique != 0, 0, origin});
       network.is_bipartite = network.is_bipartite || group.colour != 0;
       network.is_ranked = run.level > 0;
       levels[component].push_back(run.level);

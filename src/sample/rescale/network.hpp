@@ -17,6 +17,8 @@ struct Network {
     bool is_in_clique;
     /// Hubs, providers and the roots of trees rank high.
     Count rank;
+    /// Its number in the original's model.
+    NodeId origin;
   };
   /// As in Structure: a one-way link is an arc, or runs from a provider to its customer.
   enum class Kind { two_way, one_way, sibling };

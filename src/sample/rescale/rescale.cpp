@@ -14,6 +14,7 @@
 #include "model/targets.hpp"
 #include "sample/attributes/rescaling.hpp"
 #include "sample/exact.hpp"
+#include "sample/rescale/areas.hpp"
 #include "sample/rescale/flat.hpp"
 #include "sample/rescale/small_world.hpp"
 #include "topoforge/error.hpp"
@@ -160,7 +161,7 @@ Network resize(const Network& network, const ScalingLaw& law, const Plan::Piece&
   return resized;
 }
 
-Model fit_to(const Network& scaffold, const Model& original, bool with_targets) {
+FittedModel fit_to(const Network& scaffold, const Model& original, bool with_targets) {
   LoadedGraph whole{.graph = {scaffold.size(), original.directed}};
   Buffer<double> relationships;
   for (const auto [source, target, kind] : scaffold.links) {
@@ -178,10 +179,24 @@ Model fit_to(const Network& scaffold, const Model& original, bool with_targets) 
   for (const Network::Node& node : scaffold.nodes) block_of.push_back(node.block);
   const std::set<BlockId> used(block_of.begin(), block_of.end());
   const Partition blocks = Partition::from_labels(std::move(block_of));
-  Model scaled = with_targets ? build_model(whole, blocks, original.kind).model
-                              : build_counts(whole, blocks, original.kind);
-  carry_attributes(original, std::vector(used.begin(), used.end()), scaled);
-  return scaled;
+  FittedModel fitted = with_targets ? build_model(whole, blocks, original.kind)
+                                    : FittedModel{build_counts(whole, blocks, original.kind)};
+  carry_attributes(original, std::vector(used.begin(), used.end()), fitted.model);
+  return fitted;
+}
+
+/// Copies stay in their originals' areas, unless a flat network's size has changed so much that
+/// they would lie on top of each other or leave much of the map empty.
+void place_nodes(const Network& scaffold, std::span<const NodeId> id_of, const Geography& original,
+                 bool is_flat, Geography& geography) {
+  constexpr double most_change = 1.1;
+  const double factor = ratio(scaffold.size(), original.area_of.size());
+  if (is_flat && std::max(factor, 1 / factor) > most_change) {
+    spread_over_areas(scaffold, id_of, geography);
+    return;
+  }
+  for (NodeId node = 0; node < scaffold.size(); ++node)
+    geography.area_of[id_of[node]] = original.area_of[scaffold.nodes[node].origin];
 }
 
 /// The scaffold has inherited the misses of the sample that it was made from. They are taken out.
@@ -242,8 +257,11 @@ Sample draw_original_size(const Model& model, const RescaleOptions& options) {
   const Count draws = options.effort ? std::clamp<Count>(3000 / model.edges, 1, 4) : 1;
   std::vector<Sample> samples(draws);
   parallel_for(draws, [&](std::size_t draw) {
-    samples[draw] =
-        draw_exact(model, {.effort = options.effort, .seed = derive_seed(options.seed, draw)});
+    // Its links must suit the areas that its nodes pass on.
+    Places places{.of_node = std::vector<Place>(model.geography ? model.nodes : 0)};
+    samples[draw] = draw_exact(
+        model,
+        {.effort = options.effort, .seed = derive_seed(options.seed, draw), .places = &places});
   });
   return std::move(*std::ranges::min_element(
       samples, {}, [](const Sample& sample) { return sample.misses.value_or(Misses()).total(); }));
@@ -306,8 +324,10 @@ Rescaled rescale(const Model& model, const RescaleOptions& options) {
                                  scaffold.edge_count(), options.nodes));
   }
 
-  Model scaled = fit_to(scaffold, model, options.effort.has_value());
+  auto [scaled, id_of, one_block] = fit_to(scaffold, model, options.effort.has_value());
   if (options.effort) {
+    if (model.geography && scaled.geography)
+      place_nodes(scaffold, id_of, *model.geography, law.dimension() > 0, *scaled.geography);
     correct_targets(scaled.targets, model.targets, sample.graph);
     // No law is known for another density, so there the scaffold's own figures stand.
     if (options.edges == 0) apply_law(scaled, model.targets, lengthening);
