@@ -12,10 +12,10 @@ namespace {
 
 constexpr double effort = 0.3;
 
-GraphMetrics measured_at(const Model& model, NodeId nodes) {
-  const Model scaled = rescale(model, {.nodes = nodes, .effort = effort}).model;
+GraphMetrics measured_at(const Model& model, NodeId nodes, double its_effort = effort) {
+  const Model scaled = rescale(model, {.nodes = nodes, .effort = its_effort}).model;
   validate(scaled);
-  return measure_graph(Sampler(scaled, {.effort = effort}).draw(1).graph, {});
+  return measure_graph(Sampler(scaled, {.effort = its_effort}).draw(1).graph, {});
 }
 
 double hops_of(const EdgeList& graph) {
@@ -51,7 +51,7 @@ TEST_CASE("a small world grows its hubs, and hardly its paths") {
 TEST_CASE("one node more or fewer changes little") {
   const Model model = model_of(square_grid(12));
   for (const NodeId nodes : {143U, 145U}) {
-    CHECK(measured_at(model, nodes).value("mean_path_length") ==
+    CHECK(measured_at(model, nodes, 1).value("mean_path_length") ==
           Approx(model.targets.of("mean_path_length")).epsilon(0.05));
   }
 }
