@@ -1,7 +1,7 @@
 """How close samples come to their originals."""
 
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 from typing import Any
 
 from .graphs import EVERY_GRAPH
@@ -9,12 +9,14 @@ from .harness import Bench, MissingData, header, row
 
 FIVE = ["hot", "tech-routers-rf", "as20graph", "orbis-skitter", "power"]
 SAMPLES = 5
+NINE = dict.fromkeys(["Cogentco", "Kdl", "rocketfuel-1239", "rocketfuel-2914.r0", "hot"], 10)
+NINE |= dict.fromkeys(["tech-routers-rf", "power", "as20graph", "orbis-skitter"], 2)
 
 
-def draw(bench: Bench, graph: Path, method: str) -> Path:
+def draw(bench: Bench, graph: Path, method: str, samples: int = SAMPLES) -> Path:
     model = bench.model(graph)
     folder = bench.scratch / f"{graph.stem}-{method}"
-    ensemble = ["--seed", 1, "-n", SAMPLES, "--out-dir", folder]
+    ensemble = ["--seed", 1, "-n", samples, "--out-dir", folder]
     bench.run(
         "sbm-generate", "--method", method, model, "--labels", model.with_suffix(".tsv"), *ensemble
     )
@@ -90,6 +92,23 @@ def every_graph(bench: Bench) -> None:
             continue
         errors = [format(result[key], spelling) for key, spelling in ERRORS.items()]
         row(name, *errors, f"{result['overlap']['mean']:.0%}", f"{seconds:.1f} s")
+
+
+def behaviour(bench: Bench) -> None:
+    """Ten faithful samples of nine bare graphs, or two above 1,000 nodes"""
+    header("graph", "score", "not steered", "behaviour", "overlap", "its worst figure")
+    results = []
+    for name, samples in NINE.items():
+        pattern = EVERY_GRAPH[name][0] if name in EVERY_GRAPH else f"{name}.gml"
+        graph = bench.scratch / f"nine-{name}.txt"
+        bench.run("graph-convert", "--no-attributes", bench.find(pattern), "-o", graph)
+        results.append(compare(bench, graph, draw(bench, graph, "faithful", samples))[0])
+        result = results[-1]
+        worst, figure = max(result["behaviour"].items(), key=lambda item: item[1]["error"])
+        errors = [format(result[key], spelling) for key, spelling in ERRORS.items()]
+        row(name, *errors, f"{result['overlap']['mean']:.0%}", f"`{worst}` {figure['error']:.0%}")
+    means = [format(fmean(each[key] for each in results), form) for key, form in ERRORS.items()]
+    row("mean", *means, f"{fmean(each['overlap']['mean'] for each in results):.1%}", "")
 
 
 def zoo_maps(bench: Bench) -> None:

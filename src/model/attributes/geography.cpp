@@ -66,7 +66,7 @@ class AreaFinder {
   }
 
   /// Sorts the nodes along their main axis, and returns how many go to the first half.
-  std::size_t split(std::span<NodeId> nodes, const Point& mean,
+  [[nodiscard]] std::size_t split(std::span<NodeId> nodes, const Point& mean,
                     const Eigen::Matrix3d& covariance) const {
     const Point axis =
         Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d>(covariance).eigenvectors().col(2);

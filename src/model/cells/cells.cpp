@@ -65,9 +65,9 @@ class Numbering {
 };
 
 /// A port is those of a node's link ends that are of one kind, and so share a cell.
-class EndKinds {
+class Ports {
  public:
-  explicit EndKinds(const Links& links) : links_(links), port_of_end_(2 * links.list.edges.size()) {
+  explicit Ports(const Links& links) : links_(links), port_of_end_(2 * links.list.edges.size()) {
     const Onion onion = peel_onion(Graph(links.list));
     const Groups<End> ends_at = group_by_key<End>(
         port_of_end_.size(), links.list.node_count, [&](std::size_t end, const auto& emit) {
@@ -122,7 +122,7 @@ class EndKinds {
     // Sorting by a hash of the pair of cells brings its links together.
     Buffer<std::uint64_t> keys;
     keys.reserve(core_links_.size());
-    for (const Count link : core_links_) {
+    for (const std::size_t link : core_links_) {
       const Count from = port_of_end_[2 * link];
       const Count to = port_of_end_[2 * link + 1];
       const auto [low, high] = canonical({cells.block_of[from], cells.block_of[to]}, false);
@@ -233,18 +233,18 @@ double path_shortfall(const Links& original, const Cells& cells) {
 }
 
 /// The cells of the smallest regions that keep the overlap within the limit, if there are any.
-std::optional<Partition> cells_within(double limit, const EndKinds& ports) {
+std::optional<Partition> cells_within(double limit, const Ports& ports) {
   const Graph core = ports.core();
   const double step =
       std::pow(tuning.density_step, core.arc_count() / 2 > tuning.large_graph ? 2 : 1);
   RegionSearch search(core.out());
   // At a lower density than this, no two regions that have a link stay apart.
   const double least_density = std::pow(core.node_count(), -2.0);
-  for (double density = tuning.first_density; density > least_density; density *= step) {
-    search.coarsen(density);
+  const double steps = std::log(least_density / tuning.first_density) / std::log(step);
+  for (int done = 0; done < steps; ++done) {
+    search.coarsen(tuning.first_density * std::pow(step, done));
     Partition cells = ports.cells_of(search.regions().block_of);
-    const double overlap = ports.expected_overlap(cells);
-    if (overlap <= limit) return cells;
+    if (ports.expected_overlap(cells) <= limit) return cells;
   }
   return std::nullopt;
 }
@@ -253,7 +253,7 @@ std::optional<Partition> cells_within(double limit, const EndKinds& ports) {
 
 Cells measure_cells(const Links& original) {
   if (original.list.edges.empty() || original.list.node_count > tuning.most_rows) return {};
-  const EndKinds ports(original);
+  const Ports ports(original);
   const Partition one_region = ports.cells_of(std::vector<Count>(original.list.node_count));
   Cells cells = ports.count(one_region);
   const double overlap = ports.expected_overlap(one_region);
