@@ -66,8 +66,8 @@ def relinked(sample: Path, method: Callable[[list[Point], int], Pairs]) -> Path:
 
     def change(graph: Any) -> None:
         nodes = graph["nodes"]
-        pairs = method([point_of(node) for node in nodes], len(graph["edges"]))
-        graph["edges"] = [{"source": nodes[a]["id"], "target": nodes[b]["id"]} for a, b in pairs]
+        pairs = method([point_of(node) for node in nodes], len(graph["links"]))
+        graph["links"] = [{"source": nodes[a]["id"], "target": nodes[b]["id"]} for a, b in pairs]
 
     return rewritten(sample, method.__name__, change)
 
@@ -76,9 +76,9 @@ def shuffled(sample: Path) -> Path:
     """A sample with its latencies dealt out at random."""
 
     def change(graph: Any) -> None:
-        values = [edge["latency_ms"] for edge in graph["edges"]]
+        values = [edge["latency_ms"] for edge in graph["links"]]
         random.Random(1).shuffle(values)
-        for edge, value in zip(graph["edges"], values, strict=True):
+        for edge, value in zip(graph["links"], values, strict=True):
             edge["latency_ms"] = value
 
     return rewritten(sample, "shuffled", change)

@@ -13,7 +13,7 @@ namespace {
 
 Model model_with_attributes(const LoadedGraph& loaded) {
   const Partition one_block{std::vector<BlockId>(loaded.graph.node_count), 1};
-  const Model model = build_model(loaded, one_block, ModelKind::dcbm).model;
+  Model model = build_model(loaded, one_block, ModelKind::dcbm).model;
   const std::string text = format_model(model);
   Input input = Input::from_bytes("m.json", text);
   REQUIRE((read_model(input) == model));
@@ -89,7 +89,7 @@ TEST_CASE("a map across the date line stays there, by every method and at anothe
 TEST_CASE("nodes that share a place are sampled near it, and the model does not hold it") {
   for (const int sites : {1, 2}) {
     const LoadedGraph original = placed_grid([&](int row, int /*column*/) {
-      return Coordinates{48.137, 11.575 + row * sites / 8};
+      return Coordinates{48.137, row * sites < 8 ? 11.575 : 12.575};
     });
     const Model model = model_with_attributes(original);
     const Place site = place_at({48.137, 11.575});

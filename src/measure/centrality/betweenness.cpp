@@ -9,13 +9,17 @@
 
 #include "measure/centrality/betweenness.hpp"
 
+#include <tsl/robin_map.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>
 
 #include "base/random.hpp"
+#include "base/sort.hpp"
 #include "graph/colour_refinement.hpp"
+#include "graph/components.hpp"
 #include "measure/centrality/arc_loads.hpp"
 #include "topoforge/statistics.hpp"
 
@@ -272,6 +276,25 @@ Betweenness measure_betweenness(const CoreAndTrees& graph, Seed seed, double wor
   for (Edge& link : found.links) link = {graph.nodes[link.source], graph.nodes[link.target]};
   for (double& load : found.of_link) load /= pairs;
   return found;
+}
+
+std::vector<double> rough_edge_loads(const EdgeList& list) {
+  constexpr double work_limit = 2e6;
+  EdgeList largest = without_direction(list);
+  const std::vector<NodeId> id_of =
+      keep_largest_component(largest, find_components(largest.node_count, largest.edges));
+  const Betweenness found = measure_betweenness(CoreAndTrees::of(Graph(largest)), 0, work_limit);
+  const auto key_of = [](NodeId one, NodeId other) {
+    return pack_key(std::min(one, other), std::max(one, other));
+  };
+  tsl::robin_map<std::uint64_t, double, MixedHash> load_of(2 * found.links.size());
+  for (std::size_t link = 0; link < found.links.size(); ++link)
+    load_of[key_of(id_of[found.links[link].source], id_of[found.links[link].target])] =
+        found.of_link[link];
+  std::vector<double> loads;
+  loads.reserve(list.edges.size());
+  for (const auto [source, target] : list.edges) loads.push_back(load_of[key_of(source, target)]);
+  return loads;
 }
 
 Routing summarise_routing(const CoreAndTrees& graph, std::size_t sources, Seed seed) {

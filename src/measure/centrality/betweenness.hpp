@@ -24,6 +24,10 @@ struct Betweenness {
 /// sources. Parallel.
 Betweenness measure_betweenness(const CoreAndTrees& graph, Seed seed, double work_limit = 1.2e9);
 
+/// The betweenness of each edge without direction, from few sources, and 0 outside the largest
+/// component.
+std::vector<double> rough_edge_loads(const EdgeList& list);
+
 struct Routing {
   double top_link_load = undefined;
   double equal_cost_paths = undefined;

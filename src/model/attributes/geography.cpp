@@ -16,10 +16,12 @@
 namespace topoforge {
 namespace {
 
-/// Smaller areas make a sample look more like the original, and share more of its links.
-std::size_t least_nodes_per_area(std::size_t nodes) {
+/// Smaller areas make a sample look more like the original, and share more of its links. Made-up
+/// places get the smallest, as an area that joins two sites would hide the latency between them.
+std::size_t least_nodes_per_area(std::size_t nodes, Space space) {
   constexpr std::size_t most_areas = 50'000;
-  return std::max(std::clamp<std::size_t>(nodes / 16, 4, 8), nodes / most_areas);
+  return std::max(std::clamp<std::size_t>(nodes / 16, 4, space == Space::latency ? 4 : 8),
+                  nodes / most_areas);
 }
 
 /// Means are rounded to about this share of the mean length of a link.
@@ -32,8 +34,10 @@ using Point = Eigen::Vector3d;
 
 class AreaFinder {
  public:
-  AreaFinder(const Places& places, double blur)
-      : places_(places), blur_(blur), least_nodes_(least_nodes_per_area(places.of_node.size())) {}
+  AreaFinder(const Places& places, Space space, double blur)
+      : places_(places),
+        blur_(blur),
+        least_nodes_(least_nodes_per_area(places.of_node.size(), space)) {}
 
   /// Adds the areas of these nodes, which it reorders, and sets `area_of` for them.
   void divide(std::vector<NodeId> all, std::span<const NodeId> id_of, Geography& geography) const {
@@ -67,7 +71,7 @@ class AreaFinder {
 
   /// Sorts the nodes along their main axis, and returns how many go to the first half.
   [[nodiscard]] std::size_t split(std::span<NodeId> nodes, const Point& mean,
-                    const Eigen::Matrix3d& covariance) const {
+                                  const Eigen::Matrix3d& covariance) const {
     const Point axis =
         Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d>(covariance).eigenvectors().col(2);
     std::vector<std::pair<double, NodeId>> along;
@@ -177,7 +181,7 @@ std::optional<Geography> learn_geography(const LoadedGraph& loaded, std::span<co
   measure_distances(graph, *places, geography);
   const double blur = geography.mean_length > 0 ? blur_per_length * geography.mean_length : 1;
   geography.area_of.resize(graph.node_count);
-  AreaFinder(*places, std::exp2(std::round(std::log2(blur))))
+  AreaFinder(*places, geography.space, std::exp2(std::round(std::log2(blur))))
       .divide(Partition::singletons(graph.node_count).block_of, id_of, geography);
   return geography;
 }

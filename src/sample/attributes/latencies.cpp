@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "io/attributes/known_attributes.hpp"
+#include "measure/centrality/betweenness.hpp"
 #include "measure/links/path_lengths.hpp"
 #include "topoforge/statistics.hpp"
 
@@ -24,14 +25,18 @@ struct LatencyTuning {
   std::size_t sources = 128;
   /// The misses at which a figure adds 1 to the loss, and the loss at which climbing stops.
   double tolerance = 0.01;
-  double tail_tolerance = 0.02;
+  double tail_tolerance = 0.035;
   double negligible_loss = 0.3;
-  /// A trial makes a move for each so many nodes or links, on average.
-  std::size_t items_per_move = 60;
+  /// A trial makes a move for each so many nodes, on average.
+  NodeId nodes_per_move = 60;
   /// Moves hardly change the mean distance between a larger graph's nodes.
   NodeId most_nodes_for_stretch = 150;
-  /// Latencies are exchanged between links whose ranks differ by up to this share.
-  double rank_reach = 0.25;
+  /// How many times as much work goes into exchanging latencies.
+  double exchange_effort = 6;
+  /// The share of the links that a trial may touch, for each per cent that the mean path is off.
+  double exchanges_per_shortfall = 0.05;
+  /// A long link exchanges with the busiest of up to so many.
+  int most_rivals = 30;
 };
 constexpr LatencyTuning tuning;
 
@@ -52,22 +57,25 @@ double loss_of(const PathLengths& paths, const PathTargets& targets) {
          loss_of(paths.percentile_95.value, targets.percentile_95, tuning.tail_tolerance);
 }
 
-/// Tries `move()` a few times on `state`, and goes back unless `loss(limit)` has fallen. That may
-/// stop early, with any value from `limit` up.
-template <class State, class Move, class Loss>
-void climb(const EdgeList& graph, double effort, State& state, Random& random, const Move& move,
-           const Loss& loss) {
+/// 0 if too few can be afforded to be of use.
+double trials_for(const EdgeList& graph) {
   const double sources = std::min<double>(graph.node_count, 2.0 * tuning.sources);
   const double trials = tuning.steps / (tuning.steps_per_searched_link * sources *
                                         static_cast<double>(graph.edges.size()));
-  if (trials < tuning.least_trials) return;
+  return trials < tuning.least_trials ? 0 : std::min(trials, tuning.most_trials);
+}
+
+/// Tries `move()` on `state`, and goes back unless `loss(limit)` has fallen. That may
+/// stop early, with any value from `limit` up.
+template <class State, class Move, class Loss>
+void climb(const EdgeList& graph, double effort, State& state, const Move& move, const Loss& loss) {
+  const double trials = trials_for(graph);
+  if (trials == 0) return;
   double least = loss(std::numeric_limits<double>::infinity());
-  for (double left = effort * std::min(trials, tuning.most_trials);
+  for (auto left = static_cast<std::size_t>(effort * trials);
        left > 0 && least > tuning.negligible_loss; --left) {
     const State before = state;
-    for (std::size_t moves = 1 + random.below(1 + 2 * state.size() / tuning.items_per_move);
-         moves > 0; --moves)
-      move();
+    move();
     if (const double now = loss(least); now < least) {
       least = now;
     } else {
@@ -92,11 +100,45 @@ std::vector<Count> deal_by_length(std::span<double> latencies, std::span<const d
   return links;
 }
 
+/// `links` are in the order of their lengths.
+void exchange_latencies(const EdgeList& graph, std::span<const Count> links,
+                        const PathTargets& targets, double effort, Seed seed,
+                        Buffer<double>& latencies) {
+  if (trials_for(graph) == 0) return;
+  const std::vector<double> loads = rough_edge_loads(graph);
+  Random random(seed);
+  double shortfall = 0;
+  // Half of the trials take only exchanges that move the mean the right way on the present routes.
+  const auto move = [&] {
+    const bool is_aimed = random.below(2) == 0;
+    const double size = std::min(tuning.exchanges_per_shortfall * std::abs(shortfall), 0.1) *
+                        static_cast<double>(links.size());
+    for (auto left = static_cast<std::size_t>(1 + (is_aimed ? size : 2) * random.unit()); left > 0;
+         --left) {
+      // The few long links and the busy ones decide the paths.
+      const Count one =
+          links[links.size() - static_cast<std::size_t>(std::pow(links.size(), random.unit()))];
+      Count other = random.pick(links);
+      for (int rival = random.below(tuning.most_rivals); rival > 0; --rival)
+        other = std::ranges::max(other, random.pick(links), {},
+                                 [&](Count link) { return loads[link]; });
+      const double gain = (loads[one] - loads[other]) * (latencies[other] - latencies[one]);
+      if (!is_aimed || gain * shortfall > 0) std::swap(latencies[one], latencies[other]);
+    }
+  };
+  climb(graph, tuning.exchange_effort * effort, latencies, move, [&](double limit) {
+    const PathLengths paths = paths_of(graph, latencies, seed);
+    const double loss = loss_of(paths, targets);
+    if (loss < limit && targets.mean > 0) shortfall = 1 - paths.mean.value / targets.mean;
+    return loss;
+  });
+}
+
 }  // namespace
 
 void polish_places(const EdgeList& graph, Locations& locations, double effort, Seed seed) {
   const Geography& geography = locations.geography();
-  if (geography.mean_length == 0) return;
+  if (geography.space == Space::latency) return;
   Random random(seed);
   Places places = locations.places();
   const auto move = [&] {
@@ -124,7 +166,12 @@ void polish_places(const EdgeList& graph, Locations& locations, double effort, S
     return of_both + loss_of(paths.mean.value / mean_direct_distance(places, seed).value,
                              geography.paths.mean / geography.mean_distance, tuning.tolerance);
   };
-  climb(graph, effort, places.of_node, random, move, loss);
+  const auto move_some = [&] {
+    for (std::size_t moves = 1 + random.below(1 + 2 * graph.node_count / tuning.nodes_per_move);
+         moves > 0; --moves)
+      move();
+  };
+  climb(graph, effort, places.of_node, move_some, loss);
   for (NodeId node = 0; node < graph.node_count; ++node) locations[node] = places.of_node[node];
 }
 
@@ -145,19 +192,8 @@ void add_places(const Geography& geography, const Places& places, double effort,
   if (effort == 0) return;
   Buffer<double>& latencies = own->numbers;
   const std::vector<Count> links = deal_by_length(latencies, lengths_of(graph.edges, places));
-  if (links.size() < latencies.size()) return;
-  Random random(seed);
-  const auto move = [&] {
-    const std::size_t rank = random.below(links.size());
-    const auto reach = static_cast<std::size_t>(
-        tuning.rank_reach * static_cast<double>(links.size()) * std::pow(random.unit(), 2));
-    // The few long links decide the paths.
-    const std::size_t one = std::max(rank, random.below(links.size()));
-    std::swap(latencies[links[one]], latencies[links[one - std::min(one, 1 + reach)]]);
-  };
-  climb(graph, effort, latencies, random, move, [&](double /*limit*/) {
-    return loss_of(paths_of(graph, latencies, seed), geography.latencies);
-  });
+  if (links.size() < latencies.size() || links.empty()) return;
+  exchange_latencies(graph, links, geography.latencies, effort, seed, latencies);
 }
 
 }  // namespace topoforge

@@ -156,7 +156,6 @@ struct SteeringTuning {
   std::size_t links_per_calibration = 20'000;
   std::size_t latency_sources = 128;
   std::size_t distance_pairs = 20'000;
-  double load_work = 2e6;
   /// Placing the nodes takes the rest of a small graph's time.
   double placed_polishing_share = 0.75;
 

@@ -9,7 +9,6 @@
 
 #include "sample/steer/energies/link_lengths.hpp"
 
-#include <map>
 #include <numeric>
 
 #include "measure/centrality/betweenness.hpp"
@@ -71,7 +70,7 @@ void LengthEnergy::finish() {
   const Geography& geography = locations_->geography();
   const Places& places = locations_->places();
   aim_at(1, tuning.final_length_tolerance);
-  const std::vector<double> loads = link_loads();
+  const std::vector<double> loads = rough_edge_loads(links);
   // A sum is to change by the factor by which the figure that it stands for is off.
   const auto calibrate = [&](SumId sum, double value, double figure, double target,
                              std::size_t terms) {
@@ -106,17 +105,6 @@ void LengthEnergy::aim_at(double stretching, double strictness) {
                        tolerance * geography.mean_length);
   state_.penalties.aim(log_lengths_, links * (geography.mean_log_length + std::log(stretching)),
                        tolerance);
-}
-
-std::vector<double> LengthEnergy::link_loads() const {
-  const Betweenness found = measure_betweenness(CoreAndTrees::of(state_.neighbourhoods.graph()), 0,
-                                                steering_tuning.load_work);
-  std::map<Edge, double> load_of;
-  for (std::size_t link = 0; link < found.links.size(); ++link)
-    load_of[canonical(found.links[link], false)] = found.of_link[link];
-  std::vector<double> loads;
-  for (const Edge link : state_.links.list.edges) loads.push_back(load_of[canonical(link, false)]);
-  return loads;
 }
 
 void LengthEnergy::move_nodes(std::span<const double> loads) {

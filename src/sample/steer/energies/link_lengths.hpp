@@ -32,7 +32,6 @@ class LengthEnergy : public EnergyBase {
     return std::sqrt(squared_chord(place, centre_));
   }
   void aim_at(double stretching, double strictness);
-  [[nodiscard]] std::vector<double> link_loads() const;
   /// `loads` is empty, or has one for each link.
   void move_nodes(std::span<const double> loads);
 
