@@ -31,7 +31,6 @@ SECTIONS = {
         fidelity.zoo_maps,
         maps.new_graphs,
         fidelity.scaling,
-        fidelity.rescaling,
     ],
     "sizes": [sizes.next_size, sizes.known_families, sizes.as_snapshots, sizes.grown_backbones],
     "annotations": [

@@ -129,21 +129,3 @@ def scaling(bench: Bench) -> None:
         graph = bench.synthetic("planted", edges // 10, edges, 10)
         ours = bench.run("sbm-generate", "--seed", 1, bench.model(graph), "-o", "/dev/null")
         row(f"{edges:,}", f"{ours.seconds:.1f} s", f"{ours.peak_bytes / edges:.0f}")
-
-
-def rescaling(bench: Bench) -> None:
-    """as20graph rescaled"""
-    graph = bench.real("as20graph")
-    figures = ["mean_degree", "max_degree", "assortativity", "clustering"]
-    header("nodes", "components", *figures)
-    for nodes in (None, 2000, 65_000):
-        sample = bench.scratch / "rescaled.txt" if nodes else graph
-        if nodes:
-            bench.run(
-                "sbm-generate", "--seed", 1, "--nodes", nodes, bench.model(graph), "-o", sample
-            )
-        result = bench.run("graph-metrics", "--metrics", ",".join(figures), sample).json()
-        values = [f"{result['largest_component'][figure]:.4g}" for figure in figures]
-        row(
-            f"{result['nodes']:,}" + ("" if nodes else " (original)"), result["components"], *values
-        )
