@@ -145,7 +145,7 @@ struct SteeringTuning {
   double final_length_tolerance = 0.1;
   /// The share of the swaps that seek a node near the link's other end.
   double nearby_share = 0.4;
-  /// The moves of nodes in a round. A huge graph gets `most_moves` and a few more.
+  /// The moves of nodes in a round. A large graph gets `most_moves` and a share of the rest.
   std::size_t moves_per_node = 4;
   std::size_t final_moves_per_node = 20;
   std::size_t most_moves = 20'000;

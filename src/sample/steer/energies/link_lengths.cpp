@@ -125,9 +125,10 @@ void LengthEnergy::move_nodes(std::span<const double> loads) {
       changes[2].amount += loads.empty() ? 0 : loads[end / 2] * (after - before);
     }
   };
-  const std::size_t per_node = loads.empty() ? tuning.moves_per_node : tuning.final_moves_per_node;
-  for (std::size_t left = std::min(per_node * nodes, tuning.most_moves + nodes / 8); left > 0;
-       --left) {
+  const std::size_t wanted =
+      (loads.empty() ? tuning.moves_per_node : tuning.final_moves_per_node) * nodes;
+  const std::size_t affordable = tuning.most_moves + wanted / (loads.empty() ? 32 : 8);
+  for (std::size_t left = std::min(wanted, affordable); left > 0; --left) {
     const NodeId node = random.below(nodes);
     const bool is_exchange = random.unit() < tuning.exchange_share;
     const NodeId other = is_exchange ? locations_->draw_in_area(node, random) : node;
