@@ -104,9 +104,9 @@ def behaviour(bench: Bench) -> None:
         bench.run("graph-convert", "--no-attributes", bench.find(pattern), "-o", graph)
         results.append(compare(bench, graph, draw(bench, graph, "faithful", samples))[0])
         result = results[-1]
-        worst, figure = max(result["behaviour"].items(), key=lambda item: item[1]["error"])
+        error, worst = max((figure["error"], key) for key, figure in result["behaviour"].items())
         errors = [format(result[key], spelling) for key, spelling in ERRORS.items()]
-        row(name, *errors, f"{result['overlap']['mean']:.0%}", f"`{worst}` {figure['error']:.0%}")
+        row(name, *errors, f"{result['overlap']['mean']:.0%}", f"`{worst}` {error:.0%}")
     means = [format(fmean(each[key] for each in results), form) for key, form in ERRORS.items()]
     row("mean", *means, f"{fmean(each['overlap']['mean'] for each in results):.1%}", "")
 

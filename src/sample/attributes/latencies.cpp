@@ -1,6 +1,6 @@
 // The last steps toward the original's latencies leave the links as they are, and so cannot spoil
 // what has been steered. Both are hill climbs that measure the shortest paths after each few moves:
-// one moves nodes, and one exchanges the latencies of links that are about equally long.
+// one moves nodes, and one exchanges and adjusts latencies.
 
 #include "sample/attributes/latencies.hpp"
 
@@ -25,7 +25,7 @@ struct LatencyTuning {
   std::size_t sources = 128;
   /// The misses at which a figure adds 1 to the loss, and the loss at which climbing stops.
   double tolerance = 0.01;
-  double tail_tolerance = 0.035;
+  double tail_tolerance = 0.025;
   double negligible_loss = 0.3;
   /// A trial makes a move for each so many nodes, on average.
   NodeId nodes_per_move = 60;
@@ -37,6 +37,9 @@ struct LatencyTuning {
   double exchanges_per_shortfall = 0.05;
   /// A long link exchanges with the busiest of up to so many.
   int most_rivals = 30;
+  /// The share of the trials that change one latency instead, and by what share at most.
+  double adjusting_share = 0.4;
+  double adjustment = 0.2;
 };
 constexpr LatencyTuning tuning;
 
@@ -108,16 +111,18 @@ void exchange_latencies(const EdgeList& graph, std::span<const Count> links,
   const std::vector<double> loads = rough_edge_loads(graph);
   Random random(seed);
   double shortfall = 0;
+  const auto draw_long_link = [&] {
+    return links[links.size() - static_cast<std::size_t>(std::pow(links.size(), random.unit()))];
+  };
   // Half of the trials take only exchanges that move the mean the right way on the present routes.
-  const auto move = [&] {
+  const auto exchange = [&] {
     const bool is_aimed = random.below(2) == 0;
     const double size = std::min(tuning.exchanges_per_shortfall * std::abs(shortfall), 0.1) *
                         static_cast<double>(links.size());
     for (auto left = static_cast<std::size_t>(1 + (is_aimed ? size : 2) * random.unit()); left > 0;
          --left) {
       // The few long links and the busy ones decide the paths.
-      const Count one =
-          links[links.size() - static_cast<std::size_t>(std::pow(links.size(), random.unit()))];
+      const Count one = draw_long_link();
       Count other = random.pick(links);
       for (int rival = random.below(tuning.most_rivals); rival > 0; --rival)
         other = std::ranges::max(other, random.pick(links), {},
@@ -126,9 +131,22 @@ void exchange_latencies(const EdgeList& graph, std::span<const Count> links,
       if (!is_aimed || gain * shortfall > 0) std::swap(latencies[one], latencies[other]);
     }
   };
+  // The model knows a latency only to within its cell of the histogram, and the highest matter
+  // most.
+  const double total = std::reduce(latencies.begin(), latencies.end());
+  const auto is_whole = [](double value) { return value == std::round(value); };
+  const bool are_whole = std::ranges::all_of(latencies, is_whole);
+  const auto move = [&] {
+    if (random.unit() >= tuning.adjusting_share) return exchange();
+    double& latency = latencies[draw_long_link()];
+    latency *= 1 + tuning.adjustment * (2 * random.unit() - 1);
+    if (are_whole) latency = std::round(latency);
+  };
   climb(graph, tuning.exchange_effort * effort, latencies, move, [&](double limit) {
     const PathLengths paths = paths_of(graph, latencies, seed);
-    const double loss = loss_of(paths, targets);
+    const double loss =
+        loss_of(paths, targets) +
+        loss_of(std::reduce(latencies.begin(), latencies.end()), total, tuning.tolerance);
     if (loss < limit && targets.mean > 0) shortfall = 1 - paths.mean.value / targets.mean;
     return loss;
   });
