@@ -1,6 +1,5 @@
 // Guards how well the graphs in data/ are fitted and imitated under default options. Each bound
-// lies about four standard deviations above the mean of seeds 1 to 10, so it holds when a change
-// only alters the random draws, and fails when the results get worse.
+// leaves room for other random draws, and fails when the results get clearly worse.
 
 #include <fmt/format.h>
 
@@ -45,7 +44,7 @@ void check_quality(const Bounds& bounds) {
 
 TEST_CASE("the graphs in data/ keep their fit and fidelity") {
   check_quality({"karate.txt", 10, 222.9, 0.005, 0.025, 0.155, 0.5});
-  check_quality({"Cogentco.graphml", 2, 1e9, 0.003, 0.04, 0.2, 0.35});
+  check_quality({"Cogentco.graphml", 2, 1296.5, 0.003, 0.04, 0.2, 0.35});
   check_quality({"power.txt", 2, 52'610, 0.005, 0.06, 0.2, 0.34});
   check_quality({"as-22july06.txt", 1, 279'600, 0.003, 0.06, 0.34, 0.17});
 }
