@@ -83,7 +83,11 @@ class Steering {
   }
 
   /// Whether a large graph is on its targets already, so that it can be cooled in fewer rounds.
-  [[nodiscard]] bool can_hurry(const Misses& misses) const {
+  /// The attack is left out, since the counts of a hierarchy may put it out of reach.
+  [[nodiscard]] bool can_hurry(Misses misses) const {
+    misses.figures.erase("hubs_to_halve");
+    for (const char* name : {"twins", "squares"})
+      misses.add(name, misses.of(name) / tuning.hurried_leniency);
     return state_.links.list.edges.size() >= tuning.least_links_to_hurry &&
            loss_of(misses) <= tuning.loss_to_hurry;
   }

@@ -45,6 +45,8 @@ struct SteeringTuning {
   /// A graph of this size with no more than this loss cools by several rounds' worth in each.
   std::size_t least_links_to_hurry = 200'000;
   double loss_to_hurry = 0.5;
+  /// Twins and squares, which come slowly, count so many times less in that.
+  double hurried_leniency = 4;
   std::size_t hurried_rounds = 5;
   /// How long to try to connect the graph after a round, before the round is taken back.
   std::size_t connecting_rounds = 100;
