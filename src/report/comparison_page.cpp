@@ -289,7 +289,8 @@ std::string comparison_page(const std::string& title, const Reference& reference
       "<p>All figures are of the largest component. The <i>score</i> is the mean relative error of "
       "{} figures, and faithful samples are steered to {} of those. No sampler aims at the figures "
       "of <i>unsteered_error</i>. Those of <i>behaviour_error</i> tell how the network fails and "
-      "routes. After an error, ± gives the measuring error of the estimates in it. <i>overlap</i> "
+      "routes, and are steered too. After an error, ± gives the measuring error of the estimates "
+      "in it. <i>overlap</i> "
       "is "
       "the share of edges that the original has too, where labels tell.</p>\n",
       count_figures(Figure::scored), count_figures(Figure::scored | Figure::steered));
