@@ -1,7 +1,6 @@
 // Steering leads a small or tightly constrained graph to the few shapes that fit best, and the best
 // is the original. So the shapes around the steered graph are explored by swaps, the good ones
-// first, and one of the best few hundred is drawn with equal chances. Ten samples then repeat each
-// other in under 2% of the cases, even if all of them explore the same shapes.
+// first, and one of the best is drawn with equal chances.
 //
 // Swaps first keep the links between groups. If those leave too few shapes, swaps keep only the
 // degrees. Any connected undirected graph with the same degrees can be reached so, by way of
@@ -59,9 +58,9 @@ class ShapeSearch {
         degrees_(count_degrees(start.list).out),
         options_(options),
         random_(random),
-        seen_{its_shape} {
+        seen_{its_shape},
+        is_start_new_(its_shape != options.original) {
     links_.cell_of_end.clear();
-    is_start_new_ = its_shape != options.original;
     shapes_.push_back({start.list.edges, options.loss_of(start.list.edges)});
     if (options.original) seen_.insert(*options.original);
   }
@@ -141,7 +140,7 @@ class ShapeSearch {
   /// The first is the start, even if that is the original.
   std::vector<Shape> shapes_;
   tsl::robin_set<std::uint64_t> seen_;
-  bool is_start_new_ = true;
+  bool is_start_new_;
   bool keeps_groups_ = true;
 };
 

@@ -15,7 +15,8 @@ struct NoveltyOptions {
   std::optional<std::uint64_t> original;
   /// Whether the counts were seen to allow hardly any swap.
   bool is_rigid = false;
-  /// How unlike the original a graph with these links is.
+  /// How unlike the original a graph with these links is. It may put them into the steered graph,
+  /// and is asked about other links only if a new graph is returned.
   std::function<double(std::span<const Edge>)> loss_of;
 };
 

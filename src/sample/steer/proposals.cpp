@@ -7,13 +7,17 @@
 namespace topoforge {
 namespace {
 
+/// How many ends are drawn to find a loose one.
+int contestants_for(const ProposalMix& mix) {
+  return mix.tightness.empty() ? 1 : steering_tuning.loose_contestants;
+}
+
 End draw_first(const SteeringState& state, const ProposalMix& mix, Random& random) {
   if (!mix.focus.empty() && random.unit() < steering_tuning.focused_share) {
     return random.pick(state.neighbourhoods.ends_of(random.pick(mix.focus)));
   }
   End end = random.pick(state.movable_ends);
-  for (int rival = 1; !mix.tightness.empty() && rival < steering_tuning.loose_contestants;
-       ++rival) {
+  for (int rival = 1; rival < contestants_for(mix); ++rival) {
     const End other = random.pick(state.movable_ends);
     if (mix.tightness[other / 2] < mix.tightness[end / 2]) end = other;
   }
@@ -24,13 +28,8 @@ End draw_first(const SteeringState& state, const ProposalMix& mix, Random& rando
 std::optional<End> draw_peer_at(NodeId node, End first, const SteeringState& state,
                                 const ProposalMix& mix, Random& random) {
   const std::span<const End> ends = state.neighbourhoods.ends_of(node);
-  if (mix.tightness.empty()) {
-    const End end = random.pick(ends);
-    return state.swapper.class_of(end) == state.swapper.class_of(first) ? std::optional(end)
-                                                                        : std::nullopt;
-  }
   std::optional<End> loosest;
-  for (int rival = 0; rival < steering_tuning.loose_contestants; ++rival) {
+  for (int rival = 0; rival < contestants_for(mix); ++rival) {
     const End end = random.pick(ends);
     if ((!loosest || mix.tightness[end / 2] < mix.tightness[*loosest / 2]) &&
         state.swapper.class_of(end) == state.swapper.class_of(first)) {

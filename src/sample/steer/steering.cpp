@@ -98,8 +98,7 @@ class Steering {
       state_.swapper.restore(links);
       annealer_.recount();
     };
-    const Links steered = state_.links;
-    const NewGraph found = find_new_graph(steered,
+    const NewGraph found = find_new_graph(state_.links,
                                           {.directed = options_.directed,
                                            .effort = options_.effort,
                                            .original = options_.original,
@@ -110,7 +109,7 @@ class Steering {
                                                  return polisher_.loss();
                                                }},
                                           state_.random);
-    become(found.links.empty() ? steered.list.edges : found.links);
+    if (!found.links.empty()) become(found.links);
     return found.novelty;
   }
 
