@@ -17,7 +17,8 @@ namespace {
 using namespace topoforge;
 using namespace topoforge::app;
 
-constexpr const char* examples = R"(  sbm-fit as.txt.gz -o model.json --plot blocks.svg
+constexpr const char* examples =
+    R"(  sbm-fit as.txt.gz -o model.json --plot blocks.svg --block-table blocks.csv
   sbm-fit -k 4 --model sbm --assignments blocks.tsv hot.txt | sbm-generate --method dcbm
   sbm-fit --directed --columns src,dst --partition subnets.tsv flows.csv
   sbm-fit --private 2 conn.log -o shareable.json
@@ -76,6 +77,8 @@ struct Request {
               least_epsilon, most_epsilon);
     tool.output_file("--assignments", {"tsv", "csv"}, "Write each node's label, block and id",
                      assignments_path);
+    tool.output_file("--block-table", {"csv"}, "Write each block's role, degrees and main members",
+                     block_table_path);
     tool.output_file("--plot", {"svg"}, "Draw the block matrix and the graph of blocks", plot_path);
     tool.reads_graphs(reading, AttributeUse::understood);
     tool.flag("--multigraph", "Keep loops and repeated edges", [&] { reading.multigraph = true; });
@@ -87,6 +90,7 @@ struct Request {
   std::string graph_path;
   std::string partition_path;
   std::string assignments_path;
+  std::string block_table_path;
   std::string plot_path;
 };
 
@@ -127,6 +131,25 @@ FittedModel fit_plainly(const LoadedGraph& loaded, const Request& request) {
   return build_model(loaded, partition, search.kind);
 }
 
+/// What to try if the search was free to choose and found no blocks, and otherwise nothing.
+std::string_view one_block_hint(const Model& model, const Request& request) {
+  const bool was_free = !request.search.blocks && request.partition_path.empty() && !model.epsilon;
+  if (!was_free || model.blocks() > 1) return {};
+  return "one block describes this graph best; to see roles or regions all the same, ask for some, "
+         "as in -k 4 --model sbm or -k 4";
+}
+
+/// Writes to whichever of the two outputs is not null.
+void describe_blocks(const FittedModel& fitted, const LoadedGraph& loaded, const Request& request,
+                     Output* table, Output* plot) {
+  const Model& model = fitted.model;
+  const std::vector<BlockProfile> profiles = profile_blocks(fitted, loaded);
+  if (table != nullptr) table->write(format_block_table(profiles, model.directed));
+  if (plot == nullptr) return;
+  plot->write(plot_model(model, profiles, order_by_number(model), file_title(request.graph_path),
+                         one_block_hint(model, request)));
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -134,13 +157,15 @@ int main(int argc, char** argv) {
             examples);
   Request request(tool);
   return tool.run(argc, argv, [&] {
-    auto& [search, reading, epsilon, graph_path, partition_path, assignments_path, plot_path] =
-        request;
+    auto& [search, reading, epsilon, graph_path, partition_path, assignments_path, block_table_path,
+           plot_path] = request;
     const bool is_private = tool.was_given("--private");
     if (is_private) {
       refuse_what_is_not_private(tool);
       reading.all_attributes = false;
     }
+    // Members are shown with their names, which are text.
+    reading.only_understood = block_table_path.empty() && plot_path.empty();
     search.seed = tool.analysis_seed();
     if (search.method == SearchMethod::kernighan_lin) tool.refuse_with("--search kl", {"--effort"});
     require_suffix(tool.output, {"json"});
@@ -148,14 +173,16 @@ int main(int argc, char** argv) {
     tool.check_files({graph_path});
     const auto output = tool.open_output(tool.output);
     const auto assignments = tool.open_output(assignments_path);
+    const auto block_table = tool.open_output(block_table_path);
     const auto plot = tool.open_output(plot_path);
 
     if (is_private) say("the next line describes the real graph, and is not private");
     const LoadedGraph loaded = load_graph(graph_path, reading);
-    const Labels& labels = loaded.labels;
     const FittedModel fitted =
         is_private ? fit_privately(loaded.graph, request) : fit_plainly(loaded, request);
     say(summarise_fit(fitted));
+    const std::string_view hint = one_block_hint(fitted.model, request);
+    if (!hint.empty()) say(std::string(hint));
     if (const auto names = fitted.model.attribute_names(); !names.empty()) {
       say(fmt::format("learned the attribute{} {}", names.size() > 1 ? "s" : "",
                       fmt::join(names, ", ")));
@@ -163,14 +190,15 @@ int main(int argc, char** argv) {
 
     if (assignments) {
       const char delimiter = format_suffix(assignments_path) == "csv" ? ',' : '\t';
-      write_assignments(*assignments, labels, fitted, delimiter);
+      write_assignments(*assignments, loaded.labels, fitted, delimiter);
     }
-    if (plot) plot->write(plot_model(fitted.model, file_title(graph_path)));
+    if (block_table || plot)
+      describe_blocks(fitted, loaded, request, block_table.get(), plot.get());
     output->write(format_model(fitted.model));
     // The next tool in a pipe may open the assignments as soon as the model has ended.
-    if (assignments) assignments->commit();
-    if (plot) plot->commit();
-    output->commit();
+    for (Output* file : {assignments.get(), block_table.get(), plot.get(), output.get()}) {
+      if (file != nullptr) file->commit();
+    }
     return exit_success;
   });
 }

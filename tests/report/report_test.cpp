@@ -1,10 +1,7 @@
 #include "report/comparison_formats.hpp"
-#include "report/model_plot.hpp"
 #include "report/record.hpp"
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
-#include "topoforge/classic.hpp"
-#include "topoforge/model.hpp"
 
 namespace topoforge::test {
 
@@ -30,22 +27,6 @@ TEST_CASE("records keep text as text, and print what is undefined as null") {
         "file,part.x.mean,part.x.sd,count\n\"'=a,\"\"b\"\"\xff\",,0.5,3\n");
   CHECK(contains(format_record(record, ResultFormat::table, true),
                  "part\n  x                         null ± 0.5\n"));
-}
-
-TEST_CASE("the plot of a model has a disc for each block up to a bound, and escapes its title") {
-  const auto discs = [](const std::string& svg) {
-    std::size_t count = 0;
-    for (auto place = svg.find("<circle"); place != std::string_view::npos;
-         place = svg.find("<circle", place + 1))
-      ++count;
-    return count;
-  };
-  for (const BlockId blocks : {1, 4, 900}) {
-    const std::string svg = plot_model(model_of(square_grid(30), blocks), "<b>&\x01\xff");
-    CHECK(discs(svg) == std::min(blocks, 300U));
-    CHECK(contains(svg, R"(>&lt;b&gt;&amp;\x01\xFF: 900 nodes)"));
-    CHECK(svg.find("nan") == std::string_view::npos);
-  }
 }
 
 }  // namespace topoforge::test

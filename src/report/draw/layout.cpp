@@ -1,6 +1,6 @@
 // Force-directed layout (Fruchterman and Reingold 1991). All discs repel each other, links pull
 // their ends together, and gravity towards the centre keeps the components from drifting apart. A
-// falling temperature caps each move, so the layout settles. It is then scaled to the square, and
+// falling temperature caps each move, so the layout settles. It is then scaled to the panel, and
 // discs that overlap are pushed apart. Nothing is random, so a model always gives the same picture.
 
 #include "report/draw/layout.hpp"
@@ -48,14 +48,14 @@ std::vector<Point> force_directed_layout(std::size_t count, std::span<const Coun
 }  // namespace
 
 std::vector<Point> lay_out_discs(std::span<const double> radii, std::span<const CountedEdge> links,
-                                 double size) {
+                                 Point size) {
   std::vector<Point> positions = force_directed_layout(radii.size(), links);
   const double margin = std::ranges::max(radii) + 2;
   for (const auto axis : {&Point::x, &Point::y}) {
     const auto [low, high] = std::ranges::minmax(positions, {}, axis);
-    const double scale = (size - 2 * margin) / std::max(high.*axis - low.*axis, 1.0);
+    const double scale = (size.*axis - 2 * margin) / std::max(high.*axis - low.*axis, 1.0);
     for (Point& position : positions)
-      position.*axis = size / 2 + (position.*axis - (low.*axis + high.*axis) / 2) * scale;
+      position.*axis = size.*axis / 2 + (position.*axis - (low.*axis + high.*axis) / 2) * scale;
   }
 
   constexpr int overlap_rounds = 60;
@@ -68,8 +68,8 @@ std::vector<Point> lay_out_discs(std::span<const double> radii, std::span<const 
         if (overlap > 0)
           positions[first] = positions[first] + away * (overlap / 2 / (away.length() + 1e-9));
       }
-      positions[first] = {std::clamp(positions[first].x, radii[first], size - radii[first]),
-                          std::clamp(positions[first].y, radii[first], size - radii[first])};
+      positions[first] = {std::clamp(positions[first].x, radii[first], size.x - radii[first]),
+                          std::clamp(positions[first].y, radii[first], size.y - radii[first])};
     }
   }
   return positions;

@@ -8,9 +8,9 @@
 
 namespace topoforge {
 
-/// Places discs of the given radii in a square of side `size`, apart from each other, with linked
-/// ones near. It takes O(discs^2) time, and so suits up to some hundreds of discs.
+/// Places discs of the given radii in a rectangle of that `size`, apart from each other, with
+/// linked ones near. It takes O(discs^2) time, and so suits up to some hundreds of discs.
 std::vector<Point> lay_out_discs(std::span<const double> radii, std::span<const CountedEdge> links,
-                                 double size);
+                                 Point size);
 
 }  // namespace topoforge
