@@ -30,4 +30,19 @@ EdgeList planted_blocks(NodeId nodes, std::size_t edges, BlockId blocks, double 
 /// The block of each node of such a graph. It refuses at once if the graph would be too large.
 std::vector<BlockId> planted_partition(NodeId nodes, std::size_t edges, BlockId blocks);
 
+/// Blocks of consecutive nodes, and the chance of a link between two nodes of any two blocks.
+struct BlockMatrix {
+  std::vector<Count> sizes;
+  /// Row by row, and from row to column. Symmetric unless `directed`.
+  std::vector<double> probabilities;
+  bool directed = false;
+};
+
+/// Links each pair of distinct nodes independently: the stochastic block model (Holland, Laskey and
+/// Leinhardt 1983). O(blocks^2 + m), parallel.
+EdgeList stochastic_blocks(const BlockMatrix& matrix, Seed seed);
+
+/// The block of each node of such a graph. It refuses at once if the graph would be too large.
+std::vector<BlockId> stochastic_partition(const BlockMatrix& matrix);
+
 }  // namespace topoforge

@@ -91,7 +91,14 @@ $(OUT)/graphs/hierarchical-%.txt: $(seed_stamp)
 $(OUT)/graphs/grid-%.txt: $(seed_stamp)
 	$(classic) grid --side $*
 
-# The block-model paper: a folder for each graph
+# The block-model paper's Figures 1 and 2
+
+structures := $(basename $(notdir $(wildcard $(here)matrices/*.txt)))
+$(OUT)/structures/%.svg: $(here)matrices/%.txt $(seed_stamp)
+	@mkdir -p $(@D)
+	$(classic) blocks --sizes 10,10,10,10 --matrix $<
+
+# The rest of that paper: a folder for each graph
 
 blocks = $(if $(findstring $(hosts),$@),10,4)
 fit = $(RUN) sbm-fit -q -k $(blocks) --restarts 10 --seed $(SEED)
@@ -139,6 +146,7 @@ $(OUT)/shatterplots/stages-%.csv: $(OUT)/graphs/er-$$(call size,2)-$$(call size,
 starts := $(foreach scale,$(SCALES),eigenvalue-$(scale) proportional-$(scale))
 
 results := $(foreach name,$(tabled),$(addprefix $(OUT)/$(name)/,table.json report.html)) \
+           $(structures:%=$(OUT)/structures/%.svg) \
            $(foreach fit,sbm dcbm 2k,$(addprefix $(OUT)/$(routers)/fit-$(fit),.json .svg)) \
            $(foreach name,$(filter p2p-% oregon% as-%,$(real)), \
              $(addprefix $(OUT)/shatterplots/figure2-$(name),.json .svg)) \

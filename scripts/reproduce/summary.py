@@ -48,9 +48,26 @@ def ensemble_table(folder: Path, published: dict[str, list[str]] | None) -> str:
     return f"Means ± sd over {samples} samples.\n\n" + table(["", *ROWS], rows)
 
 
+def structures() -> list[str]:
+    parts = [
+        "### Figures 1 and 2",
+        "Four groups of ten nodes, as in the paper. Its text gives no probabilities, so these are "
+        "our own, for four kinds of large-scale structure.",
+    ]
+    for path in sorted((Path(__file__).parent / "matrices").glob("*.txt")):
+        comment, *lines = path.read_text().splitlines()
+        rows = [[group, *line.split()] for group, line in enumerate(lines)]
+        parts += [
+            f"**{path.stem.capitalize()}.** {comment.removeprefix('# ')}",
+            table(["", *map(str, range(len(rows)))], rows),
+            f"![A graph drawn from that matrix](structures/{path.stem}.svg)",
+        ]
+    return parts
+
+
 def block_model_paper(out: Path, missing: list[str]) -> list[str]:
     routers = "power" if "hot" in missing else "hot"
-    parts = ["## The block-model paper", "### Table I"]
+    parts = ["## The block-model paper", *structures(), "### Table I"]
     if routers != "hot":
         parts.append(
             "HOT is missing, so this is the same method on the power grid, for which the paper "

@@ -5,7 +5,10 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "base/memory.hpp"
+#include "base/parallel.hpp"
 #include "realise/edge_set.hpp"
 #include "topoforge/error.hpp"
 #include "topoforge/statistics.hpp"
@@ -21,14 +24,14 @@ constexpr MemoryUse list_only{.per_node = 0, .per_edge = sizeof(Edge)};
 constexpr MemoryUse list_and_set{.per_node = 0, .per_edge = 3 * sizeof(Edge)};
 
 /// Throws a UsageError if the edges are too many for the nodes, the limits or the memory.
-void require_room(std::size_t nodes, std::size_t edges, MemoryUse memory) {
+void require_room(std::size_t nodes, std::size_t edges, MemoryUse memory, bool directed = false) {
   if (nodes > max_nodes || edges > max_edges) {
     throw UsageError(
         fmt::format("that is past the limit of {} nodes or {} edges", max_nodes, max_edges));
   }
-  if (edges > pairs_of(nodes)) {
-    throw UsageError(
-        fmt::format("{} nodes have room for {} edges, not {}", nodes, pairs_of(nodes), edges));
+  const std::size_t room = (directed ? 2 : 1) * pairs_of(nodes);
+  if (edges > room) {
+    throw UsageError(fmt::format("{} nodes have room for {} edges, not {}", nodes, room, edges));
   }
   require_memory(memory.bytes(nodes, edges), fmt::format("a graph of {} edges", edges));
 }
@@ -49,6 +52,52 @@ void add_distinct(EdgeList& graph, std::size_t count, const Draw& draw) {
     if (edge.source == edge.target || present.contains(edge)) continue;
     present.insert(edge);
     graph.edges.push_back(edge);
+  }
+}
+
+/// The edges to expect from one node of a block, if an undirected one counts half at each end.
+double expected_edges_from(const BlockMatrix& matrix, std::size_t block) {
+  const std::size_t blocks = matrix.sizes.size();
+  double edges = 0;
+  for (std::size_t other = 0; other < blocks; ++other) {
+    edges += matrix.probabilities[block * blocks + other] *
+             (matrix.sizes[other] - (other == block ? 1 : 0));
+  }
+  return matrix.directed ? edges : edges / 2;
+}
+
+/// Each block's first node, and the end. Throws a UsageError if the graph would be too large.
+std::vector<NodeId> checked_starts(const BlockMatrix& matrix) {
+  double edges = 0;
+  for (std::size_t block = 0; block < matrix.sizes.size(); ++block)
+    edges += matrix.sizes[block] * expected_edges_from(matrix, block);
+  require_room(std::reduce(matrix.sizes.begin(), matrix.sizes.end(), std::size_t{0},
+                           std::plus<std::size_t>()),
+               static_cast<std::size_t>(std::min(edges, 2.0 * max_edges)),
+               {.per_node = sizeof(BlockId), .per_edge = 2 * sizeof(Edge)}, matrix.directed);
+  std::vector<NodeId> starts(matrix.sizes.size() + 1);
+  std::partial_sum(matrix.sizes.begin(), matrix.sizes.end(), starts.begin() + 1);
+  return starts;
+}
+
+struct NodeRange {
+  NodeId first;
+  Count size;
+};
+
+/// Calls `visit` for each pair of a source and a target with this chance. The gaps between such
+/// pairs are geometric, so it jumps from one to the next (Batagelj and Brandes 2005).
+template <class Visit>
+void draw_pairs(NodeRange sources, NodeRange targets, double chance, Random& random,
+                const Visit& visit) {
+  if (chance == 0) return;
+  const double rate = -std::log1p(-chance);
+  const std::uint64_t pairs = std::uint64_t{sources.size} * targets.size;
+  for (std::uint64_t pair = 0;; ++pair) {
+    pair += static_cast<std::uint64_t>(std::min(random.exponential() / rate, 0x1p62));
+    if (pair >= pairs) return;
+    visit(Edge{sources.first + static_cast<NodeId>(pair / targets.size),
+               targets.first + static_cast<NodeId>(pair % targets.size)});
   }
 }
 
@@ -185,6 +234,52 @@ std::vector<BlockId> planted_partition(NodeId nodes, std::size_t edges, BlockId 
   require_room(nodes, edges, {.per_node = sizeof(BlockId), .per_edge = list_and_set.per_edge});
   std::vector<BlockId> block_of(nodes);
   for (NodeId node = 0; node < nodes; ++node) block_of[node] = node % blocks;
+  return block_of;
+}
+
+EdgeList stochastic_blocks(const BlockMatrix& matrix, Seed seed) {
+  const std::vector<NodeId> starts = checked_starts(matrix);
+  const std::size_t blocks = matrix.sizes.size();
+  // Each stripe of a block's nodes has its own random stream, and about this many edges.
+  constexpr double edges_per_stripe = 1 << 16;
+  std::vector<std::pair<std::size_t, NodeRange>> stripes;
+  for (std::size_t block = 0; block < blocks; ++block) {
+    const double fitting =
+        std::ceil(edges_per_stripe / (expected_edges_from(matrix, block) + 1e-3));
+    const auto size = static_cast<Count>(fitting);
+    for (NodeId first = starts[block]; first < starts[block + 1]; first += size)
+      stripes.emplace_back(block, NodeRange{first, std::min(size, starts[block + 1] - first)});
+  }
+  const auto draw_stripe = [&](std::size_t stripe) {
+    const auto [block, sources] = stripes[stripe];
+    Random random(derive_seed(seed, stripe));
+    std::vector<Edge> edges;
+    for (std::size_t other = matrix.directed ? 0 : block; other < blocks; ++other) {
+      draw_pairs(sources, {starts[other], matrix.sizes[other]},
+                 matrix.probabilities[block * blocks + other], random, [&](Edge edge) {
+                   if (matrix.directed ? edge.source != edge.target : edge.source < edge.target)
+                     edges.push_back(edge);
+                 });
+    }
+    return edges;
+  };
+  std::vector<std::vector<Edge>> drawn(stripes.size());
+  parallel_for(stripes.size(), [&](std::size_t stripe) { drawn[stripe] = draw_stripe(stripe); });
+  std::size_t edges = 0;
+  for (const std::vector<Edge>& part : drawn) edges += part.size();
+  require_room(starts.back(), edges, list_only, matrix.directed);
+  EdgeList graph{starts.back(), matrix.directed, Buffer<Edge>(edges)};
+  Edge* next = graph.edges.data();
+  for (const std::vector<Edge>& part : drawn) next = std::ranges::copy(part, next).out;
+  return graph;
+}
+
+std::vector<BlockId> stochastic_partition(const BlockMatrix& matrix) {
+  const std::vector<NodeId> starts = checked_starts(matrix);
+  std::vector<BlockId> block_of;
+  block_of.reserve(starts.back());
+  for (BlockId block = 0; block < matrix.sizes.size(); ++block)
+    block_of.resize(starts[block + 1], block);
   return block_of;
 }
 

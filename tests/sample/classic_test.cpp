@@ -23,6 +23,29 @@ TEST_CASE("each classic family is simple and has its counts") {
   }
 }
 
+TEST_CASE("a block matrix links each pair of nodes with the chance of their blocks") {
+  constexpr int draws = 2000;
+  for (const bool directed : {false, true}) {
+    const BlockMatrix matrix{
+        {3, 1, 2}, {0.3, 1, 0.05, directed ? 0 : 1.0, 0.5, 0, 0.05, 0, 0.9}, directed};
+    const std::vector<BlockId> block_of = stochastic_partition(matrix);
+    REQUIRE(block_of == std::vector<BlockId>{0, 0, 0, 1, 2, 2});
+    std::map<Edge, double> counts;
+    for (Seed seed = 0; seed < draws; ++seed) {
+      const EdgeList graph = stochastic_blocks(matrix, seed);
+      REQUIRE(is_simple(graph));
+      for (const Edge edge : graph.edges) ++counts[edge];
+    }
+    for (const Edge pair : complete_graph(6, directed).edges) {
+      const double chance = matrix.probabilities[3 * block_of[pair.source] + block_of[pair.target]];
+      CHECK(counts[canonical(pair, directed)] / draws ==
+            Approx(chance).margin(4 * std::sqrt(chance * (1 - chance) / draws)));
+    }
+  }
+  const EdgeList sparse = stochastic_blocks({{5'000'000}, {1e-8}}, 1);
+  CHECK(sparse.edges.size() == Approx(125'000).epsilon(0.02));
+}
+
 TEST_CASE("G(n, m) is uniform, sparse or dense") {
   for (const std::size_t edges : {2, 4}) {
     std::map<Buffer<Edge>, double> counts;
