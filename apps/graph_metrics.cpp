@@ -3,6 +3,7 @@
 #include "common/batch.hpp"
 #include "common/compare.hpp"
 #include "measure/attribute_figures.hpp"
+#include "report/node_rows.hpp"
 #include "report/results.hpp"
 #include "topoforge/metrics.hpp"
 
@@ -14,6 +15,7 @@ using namespace topoforge::app;
 constexpr const char* examples = R"(  graph-metrics as.txt.gz
   graph-metrics --metrics clustering,mean_path_length --format csv samples/
   graph-metrics --metrics behaviour,latency,capacity backbone.graphml
+  graph-metrics --per-node nodes.csv backbone.graphml
   graph-metrics --metrics policy 20250901.as-rel2.txt.bz2
   graph-metrics --reference as.txt.gz --report report.html faithful-samples/ 2k-samples/
   sbm-fit as.txt.gz | sbm-generate | graph-metrics --reference as.txt.gz
@@ -62,6 +64,43 @@ void warn_of_lacking(const std::string& path, const LoadedGraph& loaded,
   }
 }
 
+void write_nodes(Output& output, const LoadedGraph& loaded, const DistanceOptions& options) {
+  const std::vector<NodeFigures> figures = measure_nodes(loaded.graph, options);
+  write_node_rows(output, loaded, figures);
+  const std::string estimated = estimated_columns(figures);
+  if (estimated.empty()) return;
+  say("--per-node has estimates, which --distances exact avoids, of: " + estimated);
+}
+
+/// Writes a result for each graph, and returns the exit status.
+int measure_each(Batch& batch, const MetricOptions& options, const std::string& per_node_path) {
+  const std::set<FigureGroup> groups = attribute_groups_of(options);
+  // The rows of nodes show their names, which are text.
+  batch.read_options.only_understood = per_node_path.empty();
+  if (groups.empty() && per_node_path.empty()) batch.read_options.all_attributes = false;
+  const std::vector<BatchItem> items = batch.items();
+  if (items.size() > 1 && !per_node_path.empty()) throw UsageError("--per-node takes one graph");
+  const auto per_node = batch.tool().open_output(per_node_path);
+  // Whoever asks for all figures wants those that the graph has.
+  const bool wants_all = options.wanted.size() == figure_table().size();
+  const int status =
+      batch.run(items, "measuring",
+                [&](const std::string& path, LoadedGraph loaded, const Progress& progress) {
+                  if (wants_all) {
+                    drop_faulty_attributes(loaded);
+                  } else {
+                    warn_of_lacking(path, loaded, groups);
+                  }
+                  MetricOptions own = options;
+                  own.distances.progress = progress;
+                  if (per_node) write_nodes(*per_node, loaded, own.distances);
+                  return Analysis{.result = metrics_record(
+                                      path, measure_attributed_graph(std::move(loaded), own))};
+                });
+  if (per_node && status == exit_success) per_node->commit();
+  return status;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -82,34 +121,22 @@ int main(int argc, char** argv) {
   std::string report;
   tool.output_file("--report", {"html", "htm"}, "Draw the comparison as one self-contained page",
                    report);
-  tool.excludes("--reference", {"--metrics"});
+  std::string per_node;
+  tool.output_file("--per-node", {"csv"}, "Write each node's degree, centralities and more",
+                   per_node);
+  tool.excludes("--reference", {"--metrics", "--per-node"});
   Batch batch(tool, AttributeUse::understood);
 
   return tool.run(argc, argv, [&] {
     if (options.distances.method == DistanceMethod::exact) {
       tool.refuse_with("--distances exact", {"--replicates"});
     }
-    if (!options.wanted.empty() && !needs_distances(options)) {
+    if (!options.wanted.empty() && per_node.empty() && !needs_distances(options)) {
       tool.refuse_with("--metrics that need no distances", {"--distances", "--replicates"});
     }
     options.distances.seed = tool.analysis_seed();
     if (!reference.empty()) return compare_ensembles(batch, reference, report, options.distances);
     if (!report.empty()) throw UsageError("--report draws a comparison, and so needs --reference");
-    const std::set<FigureGroup> groups = attribute_groups_of(options);
-    if (groups.empty()) batch.read_options.all_attributes = false;
-    // Whoever asks for all figures wants those that the graph has.
-    const bool wants_all = options.wanted.size() == figure_table().size();
-    return batch.run(batch.items(), "measuring",
-                     [&](const std::string& path, LoadedGraph loaded, const Progress& progress) {
-                       if (wants_all) {
-                         drop_faulty_attributes(loaded);
-                       } else {
-                         warn_of_lacking(path, loaded, groups);
-                       }
-                       MetricOptions own = options;
-                       own.distances.progress = progress;
-                       return Analysis{.result = metrics_record(
-                                           path, measure_attributed_graph(std::move(loaded), own))};
-                     });
+    return measure_each(batch, options, per_node);
   });
 }

@@ -20,7 +20,14 @@ from . import (
 from .harness import Bench, MissingData
 
 SECTIONS = {
-    "speed": [speed.reading, speed.exact_distances, speed.anf, speed.sampling, speed.rewiring],
+    "speed": [
+        speed.reading,
+        speed.exact_distances,
+        speed.per_node,
+        speed.anf,
+        speed.sampling,
+        speed.rewiring,
+    ],
     "formats": [formats.readers, formats.growth, formats.attributes, formats.small_graphs],
     "shapes": [shapes.tiny, shapes.medium, shapes.large, shapes.classic],
     "fit": [fitting.real_graphs, fitting.challenge, fitting.planted],

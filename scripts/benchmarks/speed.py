@@ -1,5 +1,6 @@
 """Reading, distances and sampling beside the peers."""
 
+import csv
 from pathlib import Path
 
 from .harness import CORES, Bench, Run, header, row
@@ -44,6 +45,29 @@ def exact_distances(bench: Bench) -> None:
         peers = [bench.peer(peer, "closeness", graph, threads=CORES) for peer in PEER_ORDER]
         closeness = ours.json()["largest_component"]["closeness"]
         difference = max(abs(peer["closeness"] / closeness - 1) for peer in peers)
+        times = [beside(ours, peer["seconds"]) for peer in peers]
+        row(name, f"{ours.seconds:.3f} s", *times, f"{difference:.0e}")
+
+
+def per_node(bench: Bench) -> None:
+    """Exact --per-node, beside the peers' closeness and betweenness alone"""
+    header("graph", "topoforge", "NetworKit", "igraph", "largest difference in betweenness")
+    for name, graph in bench.each_real(["power", "as20graph", "as-22july06"]):
+        path = bench.scratch / "nodes.csv"
+        options = ["--metrics", "size", "--distances", "exact", "--per-node", str(path)]
+        ours = bench.run("graph-metrics", *options, graph, repeats=3)
+        peers = [
+            bench.peer(peer, "centralities", graph, threads=CORES)
+            for peer in ("networkit", "igraph")
+        ]
+        with path.open() as file:
+            shares = {int(own["node"]): float(own["betweenness"]) for own in csv.DictReader(file)}
+        pairs = len(shares) * (len(shares) - 1) / 2
+        difference = max(
+            abs(peer["betweenness"][node] / pairs - share)
+            for peer in peers
+            for node, share in shares.items()
+        )
         times = [beside(ours, peer["seconds"]) for peer in peers]
         row(name, f"{ours.seconds:.3f} s", *times, f"{difference:.0e}")
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "io/attributes/known_attributes.hpp"
 #include "report/block_roles.hpp"
 #include "report/record.hpp"
 #include "topoforge/statistics.hpp"
@@ -32,15 +33,12 @@ void add_partners(std::span<BlockProfile> profiles, const Model& model) {
   }
 }
 
-/// A map in which two nodes have one name is read by its ids, and keeps the names as an attribute.
 std::string name_of_node(const LoadedGraph& loaded, NodeId node) {
   const std::string_view label = loaded.labels[node];
-  for (const std::string_view key : {"label", "name"}) {
-    const Attribute* names = find_attribute(loaded.node_attributes, key);
-    if (names == nullptr || !names->has_value(node) || names->texts[node] == label) continue;
-    return fmt::format("{} ({})", names->texts[node], label);
-  }
-  return std::string(label);
+  const Attribute* names = find_node_names(loaded.node_attributes);
+  if (names == nullptr || !names->has_value(node) || names->texts[node] == label)
+    return std::string(label);
+  return fmt::format("{} ({})", names->texts[node], label);
 }
 
 double rounded(double value) {

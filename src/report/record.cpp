@@ -34,10 +34,7 @@ std::string json_line(const Record& record) {
 }
 
 std::string csv_cell(const Field& field) {
-  if (const auto* text = std::get_if<std::string>(&field.value)) {
-    const std::string cell = guarded_from_spreadsheets(*text);
-    return cell.find_first_of(",;\t\"\r\n") == std::string::npos ? cell : in_quotes(cell);
-  }
+  if (const auto* text = std::get_if<std::string>(&field.value)) return csv_text(*text);
   const auto* number = std::get_if<double>(&field.value);
   if (number != nullptr && !std::isfinite(*number)) return "";
   return std::visit([](const auto& held) { return fmt::format("{}", held); }, field.value);
@@ -91,6 +88,11 @@ std::string table_block(const Record& record) {
 }
 
 }  // namespace
+
+std::string csv_text(std::string_view text) {
+  const std::string cell = guarded_from_spreadsheets(text);
+  return cell.find_first_of(",;\t\"\r\n") == std::string::npos ? cell : in_quotes(cell);
+}
 
 std::string short_number(double value) {
   if (!std::isfinite(value)) return "null";

@@ -24,6 +24,9 @@ enum class ResultFormat { table, json, csv };
 inline constexpr Names<ResultFormat, 3> result_format_names{
     {{"table", ResultFormat::table}, {"json", ResultFormat::json}, {"csv", ResultFormat::csv}}};
 
+/// A text as a cell of a CSV file, which no spreadsheet runs as a formula.
+std::string csv_text(std::string_view text);
+
 /// Six significant digits, or null.
 std::string short_number(double value);
 

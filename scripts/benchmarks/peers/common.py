@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-Result = dict[str, float]
+Result = dict[str, Any]
 
 
 def timed(action: Callable[[], Any]) -> tuple[Any, Result]:

@@ -1,4 +1,5 @@
 import statistics
+from typing import Any
 
 import igraph
 from common import Result, run_task, timed
@@ -8,10 +9,20 @@ def read(path: str) -> Result:
     return timed(lambda: igraph.Graph.Read_Edgelist(path, directed=False))[1]
 
 
-def closeness(path: str) -> Result:
+def load(path: str) -> Any:
     with open(path) as file:
         edges = [tuple(map(int, line.split())) for line in file if not line.startswith("#")]
-    graph = igraph.Graph(edges).connected_components().giant()
+    return igraph.Graph(edges)
+
+
+def centralities(path: str) -> Result:
+    graph = load(path)
+    (_, pairs), result = timed(lambda: (graph.closeness(), graph.betweenness()))
+    return result | {"betweenness": pairs}
+
+
+def closeness(path: str) -> Result:
+    graph = load(path).connected_components().giant()
     values, result = timed(graph.closeness)
     return result | {"closeness": statistics.mean(values)}
 
@@ -28,4 +39,4 @@ def read_format(path: str, kind: str) -> Result:
     return result | {"edges": graph.ecount()}
 
 
-run_task(read, closeness, read_format)
+run_task(read, closeness, centralities, read_format)

@@ -20,6 +20,14 @@ def closeness(path: str) -> Result:
     return timed(search.run)[1] | {"closeness": statistics.mean(search.scores())}
 
 
+def centralities(path: str) -> Result:
+    graph = load(path)
+    closeness = nk.centrality.Closeness(graph, True, nk.centrality.ClosenessVariant.GENERALIZED)
+    betweenness = nk.centrality.Betweenness(graph)
+    result = timed(lambda: (closeness.run(), betweenness.run()))[1]
+    return result | {"betweenness": [ordered / 2 for ordered in betweenness.scores()]}
+
+
 def anf(path: str) -> Result:
     return timed(lambda: nk.distance.EffectiveDiameterApproximation(load(path)).run())[1]
 
@@ -52,4 +60,4 @@ def read_format(path: str, kind: str) -> Result:
     return result | {"edges": graph.numberOfEdges()}
 
 
-run_task(read, closeness, anf, anf_call, sample, read_format)
+run_task(read, closeness, centralities, anf, anf_call, sample, read_format)

@@ -209,4 +209,10 @@ bool means_missing(std::string_view text) {
   return text.size() <= 4 && std::ranges::count(spellings, lower_case(text)) > 0;
 }
 
+const Attribute* find_node_names(std::span<const Attribute> node_attributes) {
+  const Attribute* names = find_attribute(node_attributes, "label");
+  if (names == nullptr) names = find_attribute(node_attributes, "name");
+  return names != nullptr && !names->is_understood() ? names : nullptr;
+}
+
 }  // namespace topoforge

@@ -55,4 +55,7 @@ std::string why_unusable(std::string_view text, const KeyMeaning& meaning);
 /// Whether the text is a usual way to say that there is no value, such as `NA` or `-`.
 bool means_missing(std::string_view text);
 
+/// Null, or the names of a map's nodes, which have ids for labels if two have one name.
+const Attribute* find_node_names(std::span<const Attribute> node_attributes);
+
 }  // namespace topoforge

@@ -2,18 +2,17 @@
 #include <cmath>
 
 #include "draw/drawing.hpp"
+#include "io/attributes/known_attributes.hpp"
 #include "io/write/graph_syntax.hpp"
 
 namespace topoforge {
 namespace {
 
-/// A map's nodes have numbers for ids, and the names of their cities as an attribute.
 Labels shown_labels(const EdgeList& graph, const WriteOptions& options) {
-  const Attribute* names = find_attribute(options.node_attributes, "label");
-  if (names == nullptr) names = find_attribute(options.node_attributes, "name");
+  const Attribute* names = find_node_names(options.node_attributes);
   Labels shown;
   for (NodeId node = 0; node < graph.node_count; ++node) {
-    const bool has_name = names != nullptr && !names->is_understood() && names->has_value(node);
+    const bool has_name = names != nullptr && names->has_value(node);
     shown.add(has_name ? names->texts[node] : (*options.labels)[node]);
   }
   return shown;

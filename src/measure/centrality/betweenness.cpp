@@ -166,16 +166,22 @@ struct Figures {
   double mean_log_paths;
 };
 
-Figures figures_of(LinkTraffic traffic, std::span<const Edge> links, std::size_t node_count) {
-  const auto others = static_cast<double>(node_count - 1);
-  const double pairs = (others + 1) * others;
-  Buffer<double>& loads = traffic.loads;
-  // A path uses two of a node's links if it passes through, and one if it starts or ends there.
-  Buffer<double> through(node_count, -others);
+/// The ordered pairs that pass through each node. A path uses two of a node's links if it passes
+/// through, and one if it starts or ends there.
+Buffer<double> traffic_through_nodes(std::span<const double> loads, std::span<const Edge> links,
+                                     std::size_t node_count) {
+  Buffer<double> through(node_count, -static_cast<double>(node_count - 1));
   for (std::size_t link = 0; link < links.size(); ++link) {
     through[links[link].source] += loads[link] / 2;
     through[links[link].target] += loads[link] / 2;
   }
+  return through;
+}
+
+Figures figures_of(LinkTraffic traffic, std::span<const Edge> links, std::size_t node_count) {
+  const auto pairs = static_cast<double>(node_count * (node_count - 1));
+  Buffer<double>& loads = traffic.loads;
+  const Buffer<double> through = traffic_through_nodes(loads, links, node_count);
   const double total = std::reduce(loads.begin(), loads.end());
   const auto busiest_end = loads.begin() + std::max<std::ptrdiff_t>(std::ssize(loads) / 100, 1);
   std::ranges::nth_element(loads, busiest_end - 1, std::greater());
@@ -272,8 +278,11 @@ Betweenness measure_betweenness(const CoreAndTrees& graph, Seed seed, double wor
                     .top_link_load = estimate(&Figures::top_link_load),
                     .equal_cost_paths = exponential(estimate(&Figures::mean_log_paths)),
                     .links = links,
-                    .of_link = std::move(traffic.loads)};
+                    .of_link = std::move(traffic.loads),
+                    .is_sampled = !parts.empty()};
   for (Edge& link : found.links) link = {graph.nodes[link.source], graph.nodes[link.target]};
+  found.of_node = traffic_through_nodes(found.of_link, found.links, nodes);
+  for (double& load : found.of_node) load /= pairs;
   for (double& load : found.of_link) load /= pairs;
   return found;
 }

@@ -17,6 +17,9 @@ struct Betweenness {
   /// Every link, by the graph's own node ids, and its betweenness.
   Buffer<Edge> links;
   Buffer<double> of_link;
+  /// By the same ids. It is a difference, which rounding or sampling may leave below 0.
+  Buffer<double> of_node;
+  bool is_sampled = false;
 };
 
 /// Of a connected undirected graph. Exact, to about six digits, while the 2-core's nodes times its

@@ -66,14 +66,14 @@ Summary sampled_distances(const Graph& graph, const BreadthFirstOrder& order,
   return summarise_without_shift(std::move(reach), sources);
 }
 
-Summary anf_distances(const Graph& graph, const NodeHash& hash) {
+Reach anf_reach(const Graph& graph, const NodeHash& hash) {
   Balls balls(graph, Sketch::hyperloglog);
   for (NodeId node = 0; node < graph.node_count(); ++node) {
     balls.mark_hash(node, hash(node));
   }
   Reach reach(graph.node_count());
   balls.grow(reach);
-  return summarise(std::move(reach));
+  return reach;
 }
 
 Distances pool_replicates(DistanceMethod method, std::size_t replicates,
@@ -103,6 +103,33 @@ Distances pool_replicates(DistanceMethod method, std::size_t replicates,
           {mean.standard_error(), closeness.standard_error(), effective_diameter.standard_error()}};
 }
 
+/// Nothing if the options ask for an estimate, or leave the choice and the search is too long.
+std::optional<Reach> exact_reach(const Graph& graph, const BreadthFirstOrder& order,
+                                 const DistanceOptions& options) {
+  if (options.method == DistanceMethod::anf || options.method == DistanceMethod::sampled) return {};
+  const ExactSearch search(graph, order);
+  if (options.method != DistanceMethod::exact && search.work() > exact_budget) return {};
+  return search.run(options.progress);
+}
+
+struct EstimateSize {
+  std::size_t replicates;
+  std::size_t sources;
+};
+
+EstimateSize choose_size(const Graph& graph, const BreadthFirstOrder& order,
+                         const DistanceOptions& options) {
+  constexpr double usual_replicates = 8;
+  const double affordable = estimate_budget / wide_batch_work(graph, order.depth());
+  // A round of ANF costs about as much as three of BFS.
+  const double replicates = options.method == DistanceMethod::anf
+                                ? std::clamp(affordable / 3, 4.0, 32.0)
+                                : usual_replicates;
+  const Sketch sketch = affordable >= usual_replicates ? Sketch::bits512 : Sketch::bits64;
+  return {options.replicates > 0 ? options.replicates : static_cast<std::size_t>(replicates),
+          options.sources > 0 ? options.sources : lanes_of(sketch)};
+}
+
 }  // namespace
 
 Distances measure_distances(const Graph& graph, const DistanceOptions& options) {
@@ -112,37 +139,53 @@ Distances measure_distances(const Graph& graph, const DistanceOptions& options) 
 Distances measure_distances(const Graph& graph, const BreadthFirstOrder& order,
                             const DistanceOptions& options) {
   if (graph.arc_count() == 0) return {};
-  const auto or_default = [](std::size_t chosen, double otherwise) {
-    return chosen > 0 ? chosen : static_cast<std::size_t>(otherwise);
-  };
-  const double batch_work = wide_batch_work(graph, order.depth());
+  if (std::optional<Reach> reach = exact_reach(graph, order, options)) {
+    Summary exact = summarise(std::move(*reach));
+    return {DistanceMethod::exact, std::move(exact.counts), exact.mean, exact.closeness, {}};
+  }
+  const EstimateSize size = choose_size(graph, order, options);
   if (options.method == DistanceMethod::anf) {
-    // A round of ANF costs about as much as three of BFS.
-    const double affordable = std::clamp(estimate_budget / (3 * batch_work), 4.0, 32.0);
-    return pool_replicates(DistanceMethod::anf, or_default(options.replicates, affordable), options,
-                           [&](Seed seed) {
-                             return anf_distances(graph, {seed, options.names});
-                           });
+    return pool_replicates(DistanceMethod::anf, size.replicates, options, [&](Seed seed) {
+      return summarise(anf_reach(graph, {seed, options.names}));
+    });
   }
+  return pool_replicates(DistanceMethod::sampled, size.replicates, options, [&](Seed seed) {
+    return sampled_distances(graph, order,
+                             {size.sources, {seed, options.names}, !options.wants_closeness});
+  });
+}
 
-  if (options.method != DistanceMethod::sampled) {
-    const ExactSearch search(graph, order);
-    if (options.method == DistanceMethod::exact || search.work() <= exact_budget) {
-      Summary exact = summarise(search.run(options.progress));
-      return {DistanceMethod::exact, std::move(exact.counts), exact.mean, exact.closeness, {}};
-    }
+std::vector<NodeCloseness> closeness_per_node(const Graph& graph, const BreadthFirstOrder& order,
+                                              const DistanceOptions& options) {
+  std::vector<NodeCloseness> closeness(graph.node_count());
+  if (graph.arc_count() == 0) return closeness;
+  if (const std::optional<Reach> reach = exact_reach(graph, order, options)) {
+    for (NodeId node = 0; node < closeness.size(); ++node)
+      closeness[node] = {closeness_of(reach->nodes[node])};
+    return closeness;
   }
-  constexpr double usual_replicates = 8;
-  const bool affords_wide = usual_replicates * batch_work <= estimate_budget;
-  const std::size_t sources = options.sources > 0
-                                  ? options.sources
-                                  : lanes_of(affords_wide ? Sketch::bits512 : Sketch::bits64);
-  return pool_replicates(DistanceMethod::sampled, or_default(options.replicates, usual_replicates),
-                         options, [&](Seed seed) {
-                           return sampled_distances(
-                               graph, order,
-                               {sources, {seed, options.names}, !options.wants_closeness});
-                         });
+  const EstimateSize size = choose_size(graph, order, options);
+  Reach pooled(graph.node_count());
+  const auto estimate = [&](std::size_t replicate) {
+    const NodeHash hash{derive_seed(options.seed, replicate), options.names};
+    if (options.method == DistanceMethod::anf) return anf_reach(graph, hash);
+    return search_from_sample(
+               graph, order,
+               {.sources = size.sources, .hash = hash, .fills_in_short_reaches = false})
+        .reach;
+  };
+  parallel_in_order(size.replicates, thread_count(), estimate,
+                    [&](std::size_t /*replicate*/, const Reach& reach) { pooled.add(reach); });
+  // A node that reaches few of the sources is badly measured by them, and quick to search from.
+  const double enough_reached = 2 * static_cast<double>(size.replicates);
+  LevelSearch search(graph.out());
+  for (NodeId node = 0; node < closeness.size(); ++node) {
+    const bool is_estimated = pooled.nodes[node].reached >= enough_reached;
+    closeness[node] = {
+        closeness_of(is_estimated ? pooled.nodes[node] : reach_of_node(search, node)),
+        is_estimated};
+  }
+  return closeness;
 }
 
 }  // namespace topoforge

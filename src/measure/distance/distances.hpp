@@ -13,4 +13,13 @@ Distances measure_distances(const Graph& graph, const DistanceOptions& options);
 Distances measure_distances(const Graph& graph, const BreadthFirstOrder& order,
                             const DistanceOptions& options);
 
+struct NodeCloseness {
+  double value = 0;
+  bool is_estimated = false;
+};
+
+/// What Distances::closeness is the mean of, by the same choice of method.
+std::vector<NodeCloseness> closeness_per_node(const Graph& graph, const BreadthFirstOrder& order,
+                                              const DistanceOptions& options);
+
 }  // namespace topoforge

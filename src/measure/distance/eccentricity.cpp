@@ -142,7 +142,7 @@ Estimate estimate_total(EccentricityBounds& bounds, Balls& balls, std::size_t ba
 
 }  // namespace
 
-Estimate mean_eccentricity(const Graph& graph, Seed seed, double work_limit) {
+Eccentricities measure_eccentricities(const Graph& graph, Seed seed, double work_limit) {
   if (graph.node_count() == 0) return {};
   EccentricityBounds bounds(graph);
   // Where paths are long, sources seldom arrive together, and each lane costs about three rounds.
@@ -152,6 +152,11 @@ Estimate mean_eccentricity(const Graph& graph, Seed seed, double work_limit) {
   const auto batch_work = static_cast<double>((graph.arc_count() + graph.node_count()) * rounds);
   const auto affordable = static_cast<std::size_t>(work_limit / batch_work);
   const std::size_t sample_batches = std::clamp<std::size_t>(affordable / 4, 1, 8);
+  const auto result_of = [&](Estimate total) {
+    return Eccentricities{
+        {total.value / graph.node_count(), total.standard_error / graph.node_count()},
+        {bounds.lower().begin(), bounds.lower().end()}};
+  };
 
   // Each batch goes to whichever needs fewer searches: the fringe's next level, or the open nodes.
   for (std::size_t batch = 0; !bounds.open().empty(); ++batch) {
@@ -159,8 +164,7 @@ Estimate mean_eccentricity(const Graph& graph, Seed seed, double work_limit) {
     const std::size_t needed = std::min(open, bounds.left_in_level());
     const bool is_in_reach = batch == 0 || batch + divide_up(needed, balls.lanes()) <= affordable;
     if (!is_in_reach && open > sample_batches * balls.lanes()) {
-      const auto [total, error] = estimate_total(bounds, balls, sample_batches, seed);
-      return {total / graph.node_count(), error / graph.node_count()};
+      return result_of(estimate_total(bounds, balls, sample_batches, seed));
     }
     if (is_in_reach && open > std::max(needed, balls.lanes())) {
       bounds.search_fringe(balls);
@@ -168,7 +172,7 @@ Estimate mean_eccentricity(const Graph& graph, Seed seed, double work_limit) {
       bounds.search_open(balls);
     }
   }
-  return {std::reduce(bounds.lower().begin(), bounds.lower().end(), 0.0) / graph.node_count()};
+  return result_of({std::reduce(bounds.lower().begin(), bounds.lower().end(), 0.0)});
 }
 
 }  // namespace topoforge

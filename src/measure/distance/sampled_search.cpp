@@ -75,12 +75,8 @@ void fill_in_short_reaches(const Graph& graph, Reach& reach, Seed seed) {
   LevelSearch search(graph.out());
   Moments closeness;
   for (const NodeId source : sources) {
-    std::size_t distance_sum = 0;
-    search.search_from(source, [&](Count hops, std::span<const NodeId> level) {
-      distance_sum += hops * level.size();
-    });
-    closeness.add(ratio(search.visited().size() - 1, distance_sum));
-    search.reset();
+    const auto [reached, distance_sum] = reach_of_node(search, source);
+    closeness.add(reached / distance_sum);
   }
   for (const NodeId node : short_reaches) reach.nodes[node] = {closeness.mean(), 1};
 }
@@ -96,6 +92,16 @@ double sources_per_square(const Groups<NodeId>& components, std::size_t sources)
 }
 
 }  // namespace
+
+NodeReach reach_of_node(LevelSearch& search, NodeId node) {
+  std::size_t distance_sum = 0;
+  search.search_from(node, [&](Count hops, std::span<const NodeId> level) {
+    distance_sum += hops * level.size();
+  });
+  const std::size_t reached = search.visited().size() - 1;
+  search.reset();
+  return {static_cast<double>(reached), static_cast<double>(distance_sum)};
+}
 
 SampledReach search_from_sample(const Graph& graph, const BreadthFirstOrder& order,
                                 const Sampling& sampling) {
@@ -129,7 +135,8 @@ SampledReach search_from_sample(const Graph& graph, const BreadthFirstOrder& ord
     }
   }
   if (balls) balls->grow(reach, weights);
-  if (graph.directed()) fill_in_short_reaches(graph, reach, sampling.hash.seed);
+  if (graph.directed() && sampling.fills_in_short_reaches)
+    fill_in_short_reaches(graph, reach, sampling.hash.seed);
   return {std::move(reach), std::move(sources)};
 }
 

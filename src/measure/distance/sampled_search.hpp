@@ -5,6 +5,7 @@
 
 #include "base/random.hpp"
 #include "graph/components.hpp"
+#include "graph/level_search.hpp"
 #include "measure/distance/balls.hpp"
 
 namespace topoforge {
@@ -27,6 +28,8 @@ struct Sampling {
   /// Gives fewer to the components that hold few of the pairs. The pairs are then counted at least
   /// as precisely as in a connected graph, but closeness is not.
   bool spares_small_components = false;
+  /// Gives the nodes that reach too few sources a stand-in, which is right only on average.
+  bool fills_in_short_reaches = true;
 };
 
 struct SampledReach {
@@ -35,6 +38,9 @@ struct SampledReach {
   /// Those of the last component, and so of all of a connected graph.
   std::vector<NodeId> sources;
 };
+
+/// All that one node reaches, by a plain search.
+NodeReach reach_of_node(LevelSearch& search, NodeId node);
 
 SampledReach search_from_sample(const Graph& graph, const BreadthFirstOrder& order,
                                 const Sampling& sampling);
