@@ -71,8 +71,7 @@ std::vector<NodeId> checked_starts(const BlockMatrix& matrix) {
   double edges = 0;
   for (std::size_t block = 0; block < matrix.sizes.size(); ++block)
     edges += matrix.sizes[block] * expected_edges_from(matrix, block);
-  require_room(std::reduce(matrix.sizes.begin(), matrix.sizes.end(), std::size_t{0},
-                           std::plus<std::size_t>()),
+  require_room(std::accumulate(matrix.sizes.begin(), matrix.sizes.end(), std::size_t{0}),
                static_cast<std::size_t>(std::min(edges, 2.0 * max_edges)),
                {.per_node = sizeof(BlockId), .per_edge = 2 * sizeof(Edge)}, matrix.directed);
   std::vector<NodeId> starts(matrix.sizes.size() + 1);

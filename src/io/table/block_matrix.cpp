@@ -69,7 +69,8 @@ std::vector<Row> read_rows(Input& input) {
     const bool is_rule = text.find_first_not_of("-=:|+ \t") == std::string::npos;
     if (!is_rule && !holds_no_data(text)) rows.push_back({number, std::move(text), {}});
   });
-  const char delimiter = std::ranges::max({';', '\t', '|', blanks, ','}, {}, [&](char candidate) {
+  constexpr std::array delimiters{';', '\t', '|', blanks, ','};
+  const char delimiter = std::ranges::max(delimiters, {}, [&](char candidate) {
     std::ptrdiff_t score = 0;
     for (const Row& row : rows) {
       const std::vector<std::string> cells = cells_of(row.text, candidate);
