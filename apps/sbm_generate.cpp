@@ -53,10 +53,9 @@ class Size {
       throw UsageError(excerpt(text) + " is not a factor above 0, such as 2.5x");
   }
 
-  [[nodiscard]] bool is_given() const { return count_ > 0 || factor_ > 0; }
-
-  [[nodiscard]] std::size_t given(std::string_view option, std::size_t own) const {
+  [[nodiscard]] std::optional<std::size_t> given(std::string_view option, std::size_t own) const {
     if (count_ > 0) return count_;
+    if (factor_ == 0) return std::nullopt;
     const double count = std::round(factor_ * static_cast<double>(own));
     if (count < static_cast<double>(least_) || count > static_cast<double>(most_)) {
       throw UsageError(fmt::format("{} {}x gives {}, but it must be from {} to {}", option, factor_,
@@ -72,33 +71,19 @@ class Size {
   double factor_ = 0;
 };
 
-/// Tells the user what the new model aims at. It is the same for every seed, so that all samples of
-/// one size come from one model.
-Model resized(const Model& model, const Size& nodes, const Size& edges,
-              const SampleOptions& options) {
-  const bool steers = options.method == SampleMethod::faithful;
-  const RescaleOptions request{
-      .nodes =
-          nodes.is_given() ? static_cast<NodeId>(nodes.given("--nodes", model.nodes)) : model.nodes,
-      .edges = edges.is_given() ? edges.given("--edges", model.edges) : 0,
-      .effort = steers ? std::optional(options.effort) : std::nullopt};
-  if (request.nodes == model.nodes && request.edges == 0) return model;
-  Rescaled scaled = rescale(model, request);
-  say(fmt::format("rescaled to {} and {}, as {}", counted(scaled.model.nodes, "node"),
-                  counted(scaled.model.edges, "edge"),
-                  scaled.dimension > 0
-                      ? fmt::format("a flat network of dimension {}", scaled.dimension)
-                      : "a small world"));
+void tell_aim(const RescaledSampler::Aim& aim, NodeId nodes, const Targets& original) {
+  say(fmt::format("rescaled to {} and {}, as {}", counted(nodes, "node"),
+                  counted(aim.edges, "edge"),
+                  aim.dimension > 0 ? fmt::format("a flat network of dimension {}", aim.dimension)
+                                    : "a small world"));
   std::string targets;
   for (const Figure& figure : figure_table()) {
-    if (!figure.is(Figure::steered) || !scaled.model.targets.figures.contains(figure.name))
-      continue;
+    if (!figure.is(Figure::steered) || !aim.targets.figures.contains(figure.name)) continue;
     targets += fmt::format("{}{} {} (was {})", targets.empty() ? "" : ", ", figure.name,
-                           short_number(scaled.model.targets.of(figure.name)),
-                           short_number(model.targets.of(figure.name)));
+                           short_number(aim.targets.of(figure.name)),
+                           short_number(original.of(figure.name)));
   }
   if (!targets.empty()) say("targets: " + targets);
-  return std::move(scaled.model);
 }
 
 Labels load_labels(const std::string& path, const Model& model) {
@@ -214,29 +199,39 @@ int main(int argc, char** argv) {
     model_path = tool.input_path(model_path);
     output.check({model_path});
     Input input = Input::open(model_path);
-    Model model = read_model(input);
+    const Model model = read_model(input);
     if (!model.ignored.empty()) say_warning(summarise_ignored(model));
-    if (nodes.is_given() || edges.is_given())
-      model = naming_file(input.name(), [&] { return resized(model, nodes, edges, options); });
     std::optional<Labels> labels;
     if (!labels_path.empty()) labels = load_labels(labels_path, model);
 
     if (output.count() == 1) options.progress = progress_line("steering");
-    const Sampler sampler(model, options);
-    const bool has_blocks = options.method != SampleMethod::joint_degrees;
-    const std::vector<BlockId> blocks = has_blocks ? model.node_blocks() : std::vector<BlockId>();
+    const auto new_nodes =
+        static_cast<NodeId>(nodes.given("--nodes", model.nodes).value_or(model.nodes));
+    const std::size_t new_edges = edges.given("--edges", model.edges).value_or(0);
+    std::optional<Sampler> sampler;
+    std::optional<RescaledSampler> rescaled;
+    if (new_nodes == model.nodes && new_edges == 0) {
+      sampler.emplace(model, options);
+    } else {
+      naming_file(input.name(), [&] { rescaled.emplace(model, new_nodes, new_edges, options); });
+      tell_aim(rescaled->aim(), new_nodes, model.targets);
+    }
+    output.check_size(new_nodes);
     const WriteOptions writing{
         .origin = fmt::format("method={}", name_of(sample_method_names, options.method)),
         .labels = labels ? &*labels : nullptr,
-        .blocks = blocks,
         .is_multigraph = options.multigraph};
-    const auto recipe = [&] { return recipe_of(model, options, labels); };
+    const auto recipe = [&] {
+      return recipe_of(model, options, labels) +
+             (rescaled ? fmt::format("{} {}", new_nodes, new_edges) : "");
+    };
     Outcomes outcomes;
     output.write_samples(writing, recipe, [&](std::size_t index, Seed seed) {
-      Sample sample = naming_file(input.name(), [&] { return sampler.draw(seed); });
+      Sample sample = naming_file(
+          input.name(), [&] { return sampler ? sampler->draw(seed) : rescaled->draw(seed); });
       outcomes.add(index, sample, output.count() > 1);
       return DrawnGraph(std::move(sample.graph), std::move(sample.node_attributes),
-                        std::move(sample.edge_attributes));
+                        std::move(sample.edge_attributes), std::move(sample.blocks));
     });
     outcomes.tell();
     return exit_success;

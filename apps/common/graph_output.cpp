@@ -80,11 +80,14 @@ void GraphOutput::write(const LoadedGraph& loaded) const {
   output->commit();
 }
 
+void GraphOutput::check_size(std::size_t nodes) const {
+  if (format() == "svg") check_drawable(nodes, 0);
+}
+
 void GraphOutput::write_samples(const WriteOptions& options,
                                 const std::function<std::string()>& recipe,
                                 const std::function<DrawnGraph(std::size_t, Seed)>& draw) const {
-  // Drawing a sample that is too large for a picture could take minutes.
-  if (format() == "svg") check_drawable(options.blocks.size(), 0);
+  check_size(options.blocks.size());
   const Seed seed = tool_.generation_seed();
   std::optional<EnsembleWriter> ensemble;
   if (!directory_.empty()) {
@@ -109,6 +112,7 @@ void GraphOutput::write_samples(const WriteOptions& options,
         tool_.open_output(ensemble ? ensemble->sample_path(index) : tool_.output, compression_);
     const DrawnGraph drawn = draw(index, derive_seed(seed, index));
     WriteOptions own = completed(options);
+    if (!drawn.blocks.empty()) own.blocks = drawn.blocks;
     own.node_attributes = drawn.node_attributes;
     own.edge_attributes = drawn.edge_attributes;
     own.origin += fmt::format(" seed={} sample={}", seed, index);

@@ -13,14 +13,18 @@ namespace topoforge::app {
 
 /// A sample with its attributes. A bare edge list converts to one.
 struct DrawnGraph {
-  DrawnGraph(EdgeList list, Attributes of_nodes = {}, Attributes of_edges = {})
+  DrawnGraph(EdgeList list, Attributes of_nodes = {}, Attributes of_edges = {},
+             std::vector<BlockId> its_blocks = {})
       : graph(std::move(list)),
         node_attributes(std::move(of_nodes)),
-        edge_attributes(std::move(of_edges)) {}
+        edge_attributes(std::move(of_edges)),
+        blocks(std::move(its_blocks)) {}
 
   EdgeList graph;
   Attributes node_attributes;
   Attributes edge_attributes;
+  /// If there are any, they stand for those of the WriteOptions.
+  std::vector<BlockId> blocks;
 };
 
 /// Where generated graphs go: one to a file or pipe, or an ensemble to a directory.
@@ -35,6 +39,8 @@ class GraphOutput {
 
   /// Throws a UsageError if the options do not fit each other. It calls the tool's check_files().
   void check(const std::vector<std::string>& inputs) const;
+  /// Refuses graphs that are too large for the format, before minutes go into drawing one.
+  void check_size(std::size_t nodes) const;
 
   /// Writes a graph that was read, with its labels, blocks and attributes.
   void write(const LoadedGraph& loaded) const;

@@ -72,6 +72,8 @@ struct Sample {
   EdgeList graph;
   Attributes node_attributes;
   Attributes edge_attributes;
+  /// Of each node. Empty if the method has no regard for them.
+  std::vector<BlockId> blocks;
   DroppedEdges dropped;
   /// How many Poisson draws were made.
   std::size_t draws = 1;
@@ -83,6 +85,8 @@ struct Sample {
 };
 
 class NodeWeights;
+class ScalingLaw;
+struct Draft;
 struct Places;
 
 /// Draws graphs from a valid model, which must outlive it. Threads may share one.
@@ -93,10 +97,10 @@ class Sampler {
 
   /// If the original was connected, a Poisson draw that cannot be connected is drawn again, up to
   /// a bound. If none can be, the first is returned, which the retries have not biased.
-  [[nodiscard]] Sample draw(Seed seed) const;
+  [[nodiscard]] Sample draw(Seed seed, const Draft* draft = nullptr) const;
 
  private:
-  [[nodiscard]] Sample draw_graph(Seed seed, Places& places) const;
+  [[nodiscard]] Sample draw_graph(Seed seed, Places& places, const Draft* draft) const;
   [[nodiscard]] Sample draw_once(Seed seed) const;
   [[nodiscard]] Sample draw_until_connected(Seed seed) const;
 
@@ -127,5 +131,36 @@ struct Rescaled {
 /// A model of the same kind of network at another size, as docs/sizes.md describes. Throws a
 /// UsageError that names the nearest request that can be met, or the memory that this one needs.
 Rescaled rescale(const Model& model, const RescaleOptions& options);
+
+/// Draws graphs of another size from a valid model, which must outlive it. Each faithful sample of
+/// a flat network that grows or hardly shrinks is resized from a sample of its own. All others come
+/// from one rescaled model.
+class RescaledSampler {
+ public:
+  /// What all samples are to have.
+  struct Aim {
+    /// As in Rescaled.
+    int dimension = 0;
+    std::size_t edges = 0;
+    Targets targets;
+  };
+
+  /// The size is as in RescaleOptions, and is refused as by rescale().
+  RescaledSampler(const Model& original, NodeId nodes, std::size_t edges,
+                  const SampleOptions& options);
+
+  [[nodiscard]] const Aim& aim() const { return aim_; }
+  [[nodiscard]] Sample draw(Seed seed) const;
+
+ private:
+  const Model& original_;
+  RescaleOptions size_;
+  SampleOptions options_;
+  Aim aim_;
+  /// Either this, or the other two.
+  std::shared_ptr<const ScalingLaw> flat_law_;
+  std::unique_ptr<const Model> model_;
+  std::optional<Sampler> sampler_;
+};
 
 }  // namespace topoforge

@@ -39,7 +39,13 @@ SECTIONS = {
         maps.new_graphs,
         fidelity.scaling,
     ],
-    "sizes": [sizes.next_size, sizes.known_families, sizes.as_snapshots, sizes.grown_backbones],
+    "sizes": [
+        sizes.next_size,
+        sizes.known_families,
+        sizes.as_snapshots,
+        sizes.grown_backbones,
+        sizes.large_sizes,
+    ],
     "annotations": [
         maps.zoo_latencies,
         maps.rocketfuel_latencies,

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import os
 import random
 from pathlib import Path
 from statistics import mean
@@ -110,3 +111,32 @@ def next_size(bench: Bench) -> None:
         for step in (-1, 1):
             found = resized(bench, graph, nodes + step, names, seeds=6)
             row(graph.stem, f"{step:+}", *(miss(found[n], own[n]) for n in names.split(",")))
+
+
+def large_sizes(bench: Bench) -> None:
+    """Seconds / bytes of memory an edge for one default sample with --nodes"""
+    sizes = (100_000, 1_000_000, 10_000_000)
+    header("from", *(f"{edges:,} edges" for edges in sizes))
+    for name in ("caida-2012", "power"):
+        graph = bench.real(name)
+        own = measure(bench, graph, "size")["edges"]
+        runs = (
+            bench.run(
+                "sbm-generate",
+                bench.model(graph),
+                "--nodes",
+                f"{edges / own}x",
+                "--seed",
+                1,
+                "-o",
+                os.devnull,
+            )
+            for edges in sizes
+        )
+        row(
+            name,
+            *(
+                f"{run.seconds:.1f} / {run.peak_bytes / edges:.0f}"
+                for run, edges in zip(runs, sizes, strict=True)
+            ),
+        )

@@ -172,8 +172,8 @@ FittedModel build_model(const LoadedGraph& loaded, const Partition& partition, M
   return fitted;
 }
 
-Model build_counts(const LoadedGraph& loaded, const Partition& partition, ModelKind kind) {
-  return build(loaded.graph, loaded.edge_attributes, partition, kind, false).model;
+FittedModel build_counts(const LoadedGraph& loaded, const Partition& partition, ModelKind kind) {
+  return build(loaded.graph, loaded.edge_attributes, partition, kind, false);
 }
 
 }  // namespace topoforge

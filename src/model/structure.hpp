@@ -43,6 +43,6 @@ Degrees simple_degrees(const Model& model);
 
 /// build_model() without the targets, the coreness and the layers, and with no attribute but the
 /// relationships.
-Model build_counts(const LoadedGraph& loaded, const Partition& partition, ModelKind kind);
+FittedModel build_counts(const LoadedGraph& loaded, const Partition& partition, ModelKind kind);
 
 }  // namespace topoforge

@@ -79,7 +79,7 @@ Partition cut_into_blocks(const Release& noisy, std::span<const Count> degrees,
 /// The stand-in's bare counts. Its cores and paths say nothing of the real graph, so samples are
 /// not held to them.
 FittedModel count_up(const LoadedGraph& stand_in, const Partition& partition, ModelKind kind) {
-  Model model = build_counts(stand_in, partition, kind);
+  Model model = build_counts(stand_in, partition, kind).model;
   const Degrees degrees = count_degrees(stand_in.graph);
   Groups<NodeId> blocks = group_indices(partition.block_of, partition.blocks);
   for (BlockId block = 0; block < partition.blocks; ++block) {

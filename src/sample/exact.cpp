@@ -43,6 +43,18 @@ Drawn draw_copies(const PartCounts& part, const Model& model, Seed seed) {
   return drawn;
 }
 
+Links links_of(const Draft& draft, const PartCounts& part, NodeId model_nodes) {
+  const std::vector<NodeId> ids = part.model_ids(0);
+  std::vector<NodeId> node_with_id(model_nodes, no_node);
+  for (NodeId node = 0; node < ids.size(); ++node) node_with_id[ids[node]] = node;
+  Links links(part);
+  for (const auto [source, target] : draft.links) {
+    if (node_with_id[source] != no_node)
+      links.list.edges.push_back({node_with_id[source], node_with_id[target]});
+  }
+  return links;
+}
+
 /// A hierarchy is steered as the undirected graph that it is.
 void hide_direction(Links& links, std::span<NodeRun> runs) {
   links.provider_count = links.list.edges.size() - links.two_way_count;
@@ -60,9 +72,15 @@ void steer_largest(Links& links, PartCounts& part, const Model& model, const Exa
   if (options.places != nullptr && model.geography && model.geography->mean_length > 0) {
     locations.emplace(*model.geography, ids = part.model_ids(0), derive_seed(seed, 0));
   }
-  auto [misses, novelty] = steer(links, part.runs, model.targets,
-                                 {model.directed, effort, seed, model.shape,
-                                  locations ? &*locations : nullptr, options.progress});
+  for (NodeId node = 0;
+       options.draft != nullptr && !options.draft->places.empty() && node < ids.size(); ++node) {
+    if (const Place& place = options.draft->places[ids[node]]; is_somewhere(place))
+      (*locations)[node] = place;
+  }
+  auto [misses, novelty] =
+      steer(links, part.runs, model.targets,
+            {model.directed, effort, seed, model.shape, locations ? &*locations : nullptr,
+             options.progress, options.draft != nullptr});
   if (locations) {
     polish_places(links.list, *locations, effort, derive_seed(seed, 1));
     for (NodeId node = 0; node < ids.size(); ++node)
@@ -84,8 +102,11 @@ Sample draw_exact(const Model& model, const ExactOptions& options) {
 
   const Cells no_cells;
   Sample sample{.graph = {model.nodes, model.directed}};
-  Links largest = realise(parts[0], options.effort && options.connect ? model.cells : no_cells,
-                          derive_seed(options.seed, 0));
+  Links largest =
+      options.draft != nullptr
+          ? links_of(*options.draft, parts[0], model.nodes)
+          : realise(parts[0], options.effort && options.connect ? model.cells : no_cells,
+                    derive_seed(options.seed, 0));
   if (options.effort && options.connect && !largest.list.edges.empty()) {
     steer_largest(largest, parts[0], model, options, derive_seed(options.seed, parts.size()),
                   sample);

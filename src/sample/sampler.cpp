@@ -55,7 +55,7 @@ Sample Sampler::draw_once(Seed seed) const {
   return sample;
 }
 
-Sample Sampler::draw(Seed seed) const {
+Sample Sampler::draw(Seed seed, const Draft* draft) const {
   // No part or redraw has so high a number.
   const Seed for_attributes = derive_seed(seed, no_node);
   const std::optional<Geography>& geography = model_.geography;
@@ -64,7 +64,8 @@ Sample Sampler::draw(Seed seed) const {
     places = Locations(*geography, Partition::singletons(model_.nodes).block_of,
                        derive_seed(for_attributes, no_node))
                  .places();
-  Sample sample = draw_graph(seed, places);
+  Sample sample = draw_graph(seed, places, draft);
+  if (options_.method != SampleMethod::joint_degrees) sample.blocks = model_.node_blocks();
   if (options_.attributes) {
     draw_link_attributes(model_, for_attributes, sample);
     const double effort = options_.method == SampleMethod::faithful ? options_.effort : 0;
@@ -76,7 +77,7 @@ Sample Sampler::draw(Seed seed) const {
   return sample;
 }
 
-Sample Sampler::draw_graph(Seed seed, Places& places) const {
+Sample Sampler::draw_graph(Seed seed, Places& places, const Draft* draft) const {
   if (is_poisson(options_.method)) return draw_until_connected(seed);
   if (options_.method == SampleMethod::joint_degrees) {
     return {.graph = draw_with_joint_degrees(model_, usual_swaps_per_edge * options_.effort, seed)};
@@ -84,7 +85,7 @@ Sample Sampler::draw_graph(Seed seed, Places& places) const {
   const bool steers = options_.method == SampleMethod::faithful;
   return draw_exact(
       model_, {options_.connect || steers, steers ? std::optional(options_.effort) : std::nullopt,
-               seed, options_.progress, &places});
+               seed, options_.progress, &places, draft});
 }
 
 Sample Sampler::draw_until_connected(Seed seed) const {

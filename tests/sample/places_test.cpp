@@ -69,6 +69,21 @@ TEST_CASE("samples of a map have its latencies, and none of its places") {
     CHECK(latencies[link] == Approx(lengths[link] / km_per_ms).margin(1e-3));
 }
 
+TEST_CASE("a grown map has shorter links in the same region, and paths as long") {
+  const LoadedGraph original = placed_grid([](int row, int column) {
+    return Coordinates{40.0 + row, 1.0 * column};
+  });
+  const Model model = model_with_attributes(original);
+  const Sample sample = RescaledSampler(model, 9 * 64, 0, {.effort = 0.3}).draw(1);
+  const auto own = latency_figures(original.graph, original.node_attributes, {});
+  const auto found = latency_figures(sample.graph, sample.node_attributes, sample.edge_attributes);
+  CHECK(found[0] == Approx(9 * own[0] / 3).epsilon(0.1));
+  CHECK(found[1] == Approx(own[1]).epsilon(0.1));
+  const auto [south, north] = std::ranges::minmax(numbers_of(sample.node_attributes, "latitude"));
+  CHECK(south == Approx(40).margin(1.5));
+  CHECK(north == Approx(47).margin(1.5));
+}
+
 TEST_CASE("a map across the date line stays there, by every method and at another size") {
   const LoadedGraph original = placed_grid([](int row, int column) {
     return Coordinates{-20.0 + row, 176.5 + column};

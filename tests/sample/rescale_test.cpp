@@ -1,11 +1,13 @@
 #include "graph/components.hpp"
 #include "measure/distance/dimension.hpp"
+#include "sample/rescale/map.hpp"
 #include "support/catch.hpp"
 #include "support/graphs.hpp"
 #include "support/shell.hpp"
 #include "topoforge/classic.hpp"
 #include "topoforge/metrics.hpp"
 #include "topoforge/sample.hpp"
+#include "topoforge/statistics.hpp"
 
 namespace topoforge::test {
 namespace {
@@ -13,9 +15,11 @@ namespace {
 constexpr double effort = 0.3;
 
 GraphMetrics measured_at(const Model& model, NodeId nodes, double its_effort = effort) {
-  const Model scaled = rescale(model, {.nodes = nodes, .effort = its_effort}).model;
-  validate(scaled);
-  return measure_graph(Sampler(scaled, {.effort = its_effort}).draw(1).graph, {});
+  const RescaledSampler sampler(model, nodes, 0, {.effort = its_effort});
+  const Sample sample = sampler.draw(1);
+  CHECK(sample.graph.edges.size() == sampler.aim().edges);
+  CHECK(sample.blocks.size() == nodes);
+  return measure_graph(sample.graph, {});
 }
 
 double hops_of(const EdgeList& graph) {
@@ -35,6 +39,58 @@ TEST_CASE("a rescaled grid has the paths of a grid of that size") {
     const GraphMetrics found = measured_at(model_of(square_grid(from)), to * to);
     CHECK(found.value("mean_path_length") == Approx(hops_of(square_grid(to))).epsilon(0.1));
     CHECK(found.value("triangles") == 0);
+  }
+}
+
+TEST_CASE("each sample of a grown flat network is a graph of its own") {
+  const Model model = model_of(square_grid(10));
+  const RescaledSampler sampler(model, 350, 0, {.effort = effort});
+  const auto shape = [&](Seed seed) {
+    return measure_graph(sampler.draw(seed).graph, {}).value("closeness");
+  };
+  CHECK(shape(1) == shape(1));
+  CHECK(shape(1) != shape(2));
+  CHECK(sampler.aim().targets.of("squares") == Approx(3.5 * 81));
+}
+
+TEST_CASE("a grown flat network of any kind is simple and connected") {
+  Random random(3);
+  for (int round = 0; round < 24; ++round) {
+    EdgeList original = round % 4 == 0 ? path_graph(40) : square_grid(8);
+    if (round % 4 == 1) original.edges.push_back({0, 9});
+    original.directed = round % 3 == 0;
+    for (std::size_t link = original.edges.size(); original.directed && link-- > 0;) {
+      const auto [source, target] = original.edges[link];
+      if (random.below(4) > 0) original.edges.push_back({target, source});
+    }
+    const NodeId nodes = original.node_count + 1 + random.below(round < 8 ? 10U : 400U);
+    const Model model = model_of(original, 2);
+    EdgeList graph = RescaledSampler(model, nodes, 0, {.effort = 0.02}).draw(round).graph;
+    CHECK(find_components(graph.node_count, graph.edges).largest_nodes() == nodes);
+    const DroppedEdges dropped = simplify(graph);
+    CHECK(dropped.loops + dropped.repeats == 0);
+    CHECK(ratio(graph.edges.size(), nodes) ==
+          Approx(ratio(model.edges, model.nodes)).epsilon(0.08));
+  }
+}
+
+TEST_CASE("drawings that are laid over a map take each of its places once, and stay apart") {
+  Random random(4);
+  const std::vector<Place> map = even_map(900, 2, random);
+  const std::vector<Place> large = even_map(400, 2, random);
+  const std::vector<Place> small = even_map(100, 2, random);
+  const Layout layout =
+      lay_over(map, std::array<std::span<const Place>, 3>{large, large, small}, random);
+  CHECK(std::ranges::is_permutation(layout.places, map));
+  REQUIRE(layout.cuts.size() == 2);
+  constexpr std::array starts{0, 400, 800, 900};
+  for (const MapCut& cut : layout.cuts) {
+    const auto side = [&](Count first, Count end) {
+      return std::span(layout.turned).subspan(starts[first], starts[end] - starts[first]);
+    };
+    const auto across = [&](const Place& place) { return place[cut.across]; };
+    CHECK(across(std::ranges::max(side(cut.first, cut.middle), {}, across)) <=
+          across(std::ranges::min(side(cut.middle, cut.end), {}, across)));
   }
 }
 

@@ -167,6 +167,13 @@ std::vector<double> lengths_of(std::span<const Edge> links, const Places& places
   return lengths;
 }
 
+void add_areas(const Places& places, std::span<const NodeId> id_of, Geography& geography) {
+  const double blur = geography.mean_length > 0 ? blur_per_length * geography.mean_length : 1;
+  AreaFinder(places, geography.space, std::exp2(std::round(std::log2(blur))))
+      .divide(Partition::singletons(static_cast<Count>(places.of_node.size())).block_of, id_of,
+              geography);
+}
+
 std::optional<Geography> learn_geography(const LoadedGraph& loaded, std::span<const NodeId> id_of) {
   const EdgeList& graph = loaded.graph;
   std::optional<Places> places = usable_places(loaded);
@@ -179,10 +186,8 @@ std::optional<Geography> learn_geography(const LoadedGraph& loaded, std::span<co
   }
   if (!places) return std::nullopt;
   measure_distances(graph, *places, geography);
-  const double blur = geography.mean_length > 0 ? blur_per_length * geography.mean_length : 1;
   geography.area_of.resize(graph.node_count);
-  AreaFinder(*places, geography.space, std::exp2(std::round(std::log2(blur))))
-      .divide(Partition::singletons(graph.node_count).block_of, id_of, geography);
+  add_areas(*places, id_of, geography);
   return geography;
 }
 

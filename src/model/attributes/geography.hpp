@@ -18,6 +18,9 @@ inline double log_length(double length, double mean_length) {
 
 std::vector<double> lengths_of(std::span<const Edge> links, const Places& places);
 
+/// Divides the places into new areas, and moves the nodes with these numbers there.
+void add_areas(const Places& places, std::span<const NodeId> id_of, Geography& geography);
+
 /// None if the graph has neither places nor differing latencies. `id_of` has each node's number in
 /// the model. O(m + n log n).
 std::optional<Geography> learn_geography(const LoadedGraph& loaded, std::span<const NodeId> id_of);

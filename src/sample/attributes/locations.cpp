@@ -35,22 +35,4 @@ NodeId Locations::draw_nearby(NodeId node, Random& random) const {
   return by_area_.values[first + random.below(end - first)];
 }
 
-Geography rescale_geography(const Model& original, std::span<const BlockId> former_blocks,
-                            const Model& scaled) {
-  const Geography& former = original.geography.value();
-  Geography geography = former;
-  geography.mean_length *= std::sqrt(static_cast<double>(original.nodes) / scaled.nodes);
-  geography.area_of.clear();
-  const Groups<NodeId> members = group_indices(original.node_blocks(), original.blocks());
-  for (BlockId block = 0; block < scaled.blocks(); ++block) {
-    // Both list a block's nodes by falling degree, so hubs stay where hubs were.
-    const std::span<const NodeId> nodes = members[former_blocks[block]];
-    const std::size_t size = scaled.block_sizes[block];
-    for (std::size_t node = 0; node < size; ++node)
-      geography.area_of.push_back(
-          former.area_of[nodes[(2 * node + 1) * nodes.size() / (2 * size)]]);
-  }
-  return geography;
-}
-
 }  // namespace topoforge

@@ -33,10 +33,4 @@ class Locations {
   Places places_;
 };
 
-/// The original's geography for a model of another size: each block's nodes in the same areas, with
-/// links that are shorter as the nodes are denser. `former_blocks` has the original's number for
-/// each block of that model.
-Geography rescale_geography(const Model& original, std::span<const BlockId> former_blocks,
-                            const Model& scaled);
-
 }  // namespace topoforge

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "model/attributes/hierarchy.hpp"
-#include "sample/attributes/locations.hpp"
 #include "topoforge/statistics.hpp"
 
 namespace topoforge {
@@ -22,7 +21,6 @@ void carry_attributes(const Model& original, std::span<const BlockId> former_blo
     std::erase_if(learned.tiers,
                   [](const TierCount& row) { return std::max(row.source, row.target) == no_node; });
   }
-  if (original.geography) scaled.geography = rescale_geography(original, former_blocks, scaled);
   if (original.hierarchy && scaled.hierarchy) {
     const double share = ratio(original.hierarchy->unknown_links, peer_links(original.structure));
     scaled.hierarchy->unknown_links =

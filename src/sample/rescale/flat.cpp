@@ -1,22 +1,26 @@
 // Resizes a flat network as one would a map. A smaller one is a piece cut out of it. A larger one
-// is a square of copies and one such piece, sewn together where they face each other. A stitch
-// swaps the ends of two links, and so keeps all degrees. The more stitches a seam has, the further
-// inland they reach and the shorter paths get, so their number can be sought by bisection.
+// is a quilt of copies and one such piece. Either is spread over the whole of the original's map.
 
 #include "sample/rescale/flat.hpp"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <numeric>
 
-#include "graph/union_find.hpp"
+#include "draw/stress_layout.hpp"
 #include "measure/failure/cuts.hpp"
-#include "measure/local/cores.hpp"
+#include "measure/failure/detours.hpp"
+#include "sample/rescale/quilt.hpp"
 #include "topoforge/statistics.hpp"
 
 namespace topoforge {
 namespace {
 
-using Link = Network::Link;
+/// A piece of fewer nodes than this, or than this share of all, is too small to be sewn on.
+constexpr NodeId least_tile_nodes = 12;
+constexpr double least_tile_share = 0.02;
+/// A quilt with more links than this is sewn as tightly as a smaller one needs.
+constexpr std::size_t most_tried_links = 200'000;
 
 double share_of_bridges(const Network& network) {
   return ratio(find_cuts(Graph(network.without_direction()).out()).bridges, network.links.size());
@@ -53,151 +57,161 @@ Network cut_out(const Network& network, NodeId nodes, double hops, Random& rando
   return best;
 }
 
-/// The links of a tree, and otherwise those of the 2-core. If enough of them join two junctions,
-/// then only those, as cutting a chain would lengthen the detours of all its links.
-std::vector<Count> links_to_stitch(const Network& tile, const Graph& graph) {
-  constexpr std::size_t enough = 12;
-  const Onion onion = peel_onion(graph);
-  const auto is_in_core = [&](NodeId node) { return tile.is_tree() || onion.coreness[node] > 1; };
-  std::vector<bool> is_junction(tile.size());
-  for (NodeId node = 0; node < tile.size(); ++node)
-    is_junction[node] = std::ranges::count_if(graph.out()[node], is_in_core) > 2;
-  std::vector<Count> in_core;
-  std::vector<Count> between_junctions;
-  for (Count index = 0; index < tile.links.size(); ++index) {
-    const auto [source, target, kind] = tile.links[index];
-    if (!is_in_core(source) || !is_in_core(target)) continue;
-    in_core.push_back(index);
-    if (is_junction[source] && is_junction[target]) between_junctions.push_back(index);
+/// Puts new nodes on links, where they open no short cycle and change the assortativity least. In a
+/// bipartite network they must be leaves instead.
+void add_nodes(Network& network, NodeId nodes, Random& random) {
+  constexpr std::size_t rivals = 8;
+  if (network.size() >= nodes) return;
+  const EdgeList links = network.without_direction();
+  const Graph graph(links);
+  std::vector<std::size_t> drawn;
+  std::vector<Edge> ends;
+  while (drawn.size() < rivals * (nodes - network.size()))
+    ends.push_back(links.edges[drawn.emplace_back(random.below(links.edges.size()))]);
+  const std::vector<Count> detours = detours_of(graph.out(), ends);
+  const double mean = network.branching() + 1;
+  const auto harm = [&](std::size_t index) {
+    const double source = graph.out().size_of(ends[index].source) - mean;
+    const double target = graph.out().size_of(ends[index].target) - mean;
+    return std::pair(detours[index] == 2 || detours[index] == 3,
+                     std::abs((2 - mean) * (source + target) - source * target));
+  };
+  for (std::size_t first = 0; first < drawn.size(); first += rivals) {
+    std::array<std::size_t, rivals> choice{};
+    std::iota(choice.begin(), choice.end(), first);
+    Network::Link& link = network.links[drawn[std::ranges::min(choice, {}, harm)]];
+    const Network::Link onward{network.is_bipartite ? link.source : network.size(),
+                               network.is_bipartite ? network.size() : link.target, link.kind};
+    network.nodes.push_back(network.nodes[link.target]);
+    if (!network.places.empty()) network.places.push_back(network.places[link.target]);
+    if (!network.is_bipartite) link.target = onward.source;
+    network.links.push_back(onward);
   }
-  return tile.is_tree() || between_junctions.size() < enough ? in_core : between_junctions;
 }
 
-/// The links to stitch, in order along each of two axes.
-struct Compass {
-  explicit Compass(const Network& tile) {
-    if (tile.links.empty()) return;
-    const Graph graph(tile.without_direction());
-    const std::vector<Count> links = links_to_stitch(tile, graph);
-    const Search west(graph.out(), {Search(graph.out(), {0}).order.back()});
-    const Search east(graph.out(), {west.order.back()});
-    const NodeId aside = std::ranges::max(west.order, {}, [&](NodeId node) {
-      return west.hops[node] * std::int64_t{east.hops[node]};
-    });
-    const Search north(graph.out(), {aside});
-    const Search south(graph.out(), {north.order.back()});
-    const auto sort_along = [&](std::vector<Count>& axis, const Search& from, const Search& to) {
-      axis = links;
-      std::ranges::stable_sort(axis, {}, [&](Count index) {
-        const auto [source, target, kind] = tile.links[index];
-        return from.hops[source] + from.hops[target] - to.hops[source] - to.hops[target];
-      });
-    };
-    sort_along(axes[0], west, east);
-    sort_along(axes[1], north, south);
+/// Draws nodes toward their neighbours until the links are so short on average. Each link pulls
+/// alike, or an ocean cable would draw its ends out to sea.
+void shorten_links(Network& network, Surface surface, double mean_length) {
+  constexpr int most_rounds = 60;
+  constexpr double step = 0.25;
+  // A node stays within so many mean lengths of where it was.
+  constexpr double reach = 3;
+  const std::vector<Place> homes = network.places;
+  const Graph graph(network.without_direction());
+  const double least_length = mean_length / 2;
+  const auto arcs = static_cast<double>(2 * network.links.size());
+  std::vector<Place>& places = network.places;
+  for (int round = 0; round < most_rounds; ++round) {
+    std::vector<Place> moved(places.size());
+    double lengths = 0;
+    for (NodeId node = 0; node < network.size(); ++node) {
+      const Eigen::Vector3d own(places[node].data());
+      Eigen::Vector3d pull = Eigen::Vector3d::Zero();
+      double weights = 0;
+      for (const NodeId other : graph.out()[node]) {
+        const double length = distance_between(places[node], places[other], surface);
+        const double weight = 1 / (length + least_length);
+        pull += weight * (Eigen::Vector3d(places[other].data()) - own);
+        weights += weight;
+        lengths += length;
+      }
+      Eigen::Vector3d::Map(moved[node].data()) = own + step * pull / (weights + 1 / mean_length);
+      const bool strays =
+          squared_chord(moved[node], homes[node]) > std::pow(reach * mean_length, 2);
+      moved[node] = strays ? places[node] : onto_surface(moved[node], surface);
+    }
+    if (lengths <= mean_length * arcs) return;
+    places = std::move(moved);
   }
+}
 
-  std::array<std::vector<Count>, 2> axes;
-};
-
-class Quilt {
+/// Lays tiles that are made of a network's nodes over its map, or over an even one if it has none.
+class Tailor {
  public:
-  /// The last tile is `rest`, unless that is empty.
-  Quilt(const Network& tile, const Network& rest, Count copies, bool is_line)
-      : tile_(tile), compasses_{Compass(tile), Compass(rest)}, copies_(copies), all_(tile.blank()) {
-    for (Count copy = 0; copy < copies; ++copy) all_.append(tile);
-    all_.append(rest);
-    const Count tiles = copies + Count{rest.size() > 0};
-    const auto width = is_line ? tiles : static_cast<Count>(std::ceil(std::sqrt(tiles)));
-    for (Count next = 1; next < tiles; ++next) {
-      if (next % width > 0) seams_.push_back({next - 1, next, 0});
-    }
-    for (Count next = width; next < tiles; ++next) seams_.push_back({next - width, next, 1});
-    // With ends of one colour first, a swap keeps the colours apart.
-    for (Link& link : all_.links) {
-      if (link.kind != Network::Kind::one_way && all_.nodes[link.source].colour != 0)
-        std::swap(link.source, link.target);
-    }
+  Tailor(const Network& network, int dimension, const Locations* locations, Random& random)
+      : network_(network), dimension_(dimension), locations_(locations), random_(random) {
+    const std::vector<Position> positions = stress_layout(network.without_direction(), 1);
+    drawing_.resize(std::ranges::max(network.nodes, {}, &Network::Node::origin).origin + 1);
+    for (NodeId node = 0; node < network.size(); ++node)
+      drawing_[network.nodes[node].origin] = {positions[node].real(), positions[node].imag(), 0};
   }
 
-  /// With so many links from each border drawn into the seams, on average.
-  [[nodiscard]] Network sewn(double depth, Random random) const {
-    Network quilt = all_;
-    UnionFind joined(copies_ + 1);
-    std::vector<bool> is_stitched(quilt.size());
-    for (const Seam& seam : seams_) {
-      const std::vector<Count>& from = compasses_[0].axes[seam.axis];
-      const std::vector<Count>& to = compasses_[seam.to == copies_ ? 1 : 0].axes[seam.axis];
-      const auto reach = static_cast<std::size_t>(depth + random.unit());
-      const bool is_first = joined.join(seam.from, seam.to);
-      const auto link_at = [&](Count tile, Count index) -> Link& {
-        return quilt.links[tile * tile_.links.size() + index];
-      };
-      // Trees have no link to spare, and are tied by a new one.
-      if (tile_.is_tree() || to.size() < 3) {
-        if (!is_first) continue;
-        Link link = link_at(seam.from, from[from.size() - 1 - std::min(reach, from.size() / 2)]);
-        link.target = to.empty() ? seam.to * tile_.size()
-                                 : link_at(seam.to, to[std::min(reach, to.size() / 2)]).target;
-        quilt.links.push_back(link);
-        continue;
-      }
-      // Stitches lie ever further apart, as few are needed to shorten paths.
-      const std::size_t last = std::min({reach, from.size() / 2, to.size() / 2});
-      for (std::size_t step = last + 1; step > 0; step = step * 2 / 3) {
-        Link& near = link_at(seam.from, from[from.size() - step]);
-        Link& far = link_at(seam.to, to[step - 1]);
-        const std::array ends{near.source, near.target, far.source, far.target};
-        if (std::ranges::any_of(ends, [&](NodeId node) { return is_stitched[node]; })) continue;
-        for (const NodeId node : ends) is_stitched[node] = true;
-        std::swap(near.target, far.target);
-      }
-    }
-    quilt.connect(random);
-    return quilt;
+  Quilt quilt_of(std::span<const Network* const> tiles) {
+    NodeId nodes = 0;
+    for (const Network* tile : tiles) nodes += tile->size();
+    return {tiles, drawing_, draw_map(nodes), dimension_, random_};
   }
 
  private:
-  struct Seam {
-    Count from;
-    Count to;
-    Count axis;
-  };
+  std::vector<Place> draw_map(NodeId nodes) {
+    if (locations_ == nullptr) return even_map(nodes, dimension_, random_);
+    std::vector<Place> map;
+    for (std::size_t index = 0; index < nodes; ++index) {
+      const NodeId origin = network_.nodes[index * network_.size() / nodes].origin;
+      map.push_back(locations_->draw_place(origin, random_));
+    }
+    return map;
+  }
 
-  const Network& tile_;
-  std::array<Compass, 2> compasses_;
-  Count copies_;
-  Network all_;
-  std::vector<Seam> seams_;
+  const Network& network_;
+  int dimension_;
+  const Locations* locations_;
+  Random& random_;
+  std::vector<Place> drawing_;
 };
+
+/// The tightness at which the quilt has the mean hops most nearly, by bisection.
+double find_tightness(const Quilt& quilt, double hops, const Random& random) {
+  constexpr int most_steps = 10;
+  constexpr double tolerance = 0.01;
+  std::pair<double, double> best{INFINITY, 1};
+  double low = 0;
+  double high = 2;
+  for (int step = 0; step < most_steps && best.first > tolerance; ++step) {
+    const double middle = (low + high) / 2;
+    const double miss = quilt.sewn(middle, random).mean_hops() / hops - 1;
+    (miss > 0 ? low : high) = middle;
+    best = std::min(best, {std::abs(miss), middle});
+  }
+  return best.second;
+}
+
+Network sew_up(const Network& network, std::span<const Network* const> tiles, const FlatSize& size,
+               const Locations* locations, Random& random) {
+  Tailor tailor(network, size.dimension, locations, random);
+  const Quilt quilt = tailor.quilt_of(tiles);
+  const Random needle(random());
+  const std::size_t tried = std::max<std::size_t>(most_tried_links / network.links.size(), 4);
+  if (tiles.size() <= 2 * tried)
+    return quilt.sewn(find_tightness(quilt, size.hops, needle), needle);
+  const double hops =
+      size.hops * std::pow(ratio(tried * network.size(), size.nodes), 1.0 / size.dimension);
+  return quilt.sewn(find_tightness(tailor.quilt_of(tiles.first(tried)), hops, needle), needle);
+}
 
 }  // namespace
 
-Network resize_flat(const Network& network, NodeId nodes, double hops, bool is_line,
+Network resize_flat(const Network& network, const FlatSize& size, const Locations* locations,
                     Random& random) {
-  if (nodes < network.size()) return cut_out(network, nodes, hops, random);
-  const NodeId left = nodes % network.size();
-  const double rest_hops = hops * std::pow(ratio(left, nodes), is_line ? 1 : 0.5);
-  const Quilt quilt(network, left > 0 ? cut_out(network, left, rest_hops, random) : Network(),
-                    nodes / network.size(), is_line);
-
-  constexpr int most_steps = 10;
-  constexpr double tolerance = 0.01;
-  Network best;
-  double least_miss = INFINITY;
-  // The bounds are on the logarithm of 1 more than the depth.
-  double low = 0;
-  double high = std::log1p(ratio(network.links.size(), 2));
-  for (int step = 0; step < most_steps && least_miss > tolerance; ++step) {
-    const double middle = (low + high) / 2;
-    Network sewn = quilt.sewn(std::expm1(middle), random);
-    const double miss = sewn.mean_hops() / hops - 1;
-    (miss > 0 ? low : high) = middle;
-    if (std::abs(miss) >= least_miss) continue;
-    least_miss = std::abs(miss);
-    best = std::move(sewn);
+  std::vector<const Network*> tiles(size.nodes / network.size(), &network);
+  const NodeId left = size.nodes % network.size();
+  Network piece;
+  if (tiles.empty() || left >= std::max<double>(least_tile_nodes, least_tile_share * size.nodes)) {
+    const double hops = size.hops * std::pow(ratio(left, size.nodes), 1.0 / size.dimension);
+    tiles.push_back(&(piece = cut_out(network, left, hops, random)));
   }
-  return best;
+  const bool stays_in_place = tiles.size() == 1 && (locations == nullptr || size.is_near);
+  Network resized = stays_in_place ? *tiles[0] : sew_up(network, tiles, size, locations, random);
+  if (locations == nullptr) resized.places.clear();
+  for (NodeId node = 0; locations != nullptr && stays_in_place && node < resized.size(); ++node)
+    resized.places.push_back(locations->places().of_node[resized.nodes[node].origin]);
+  add_nodes(resized, size.nodes, random);
+  if (locations != nullptr && !stays_in_place) {
+    shorten_links(
+        resized, locations->places().surface,
+        locations->geography().mean_length / std::sqrt(ratio(size.nodes, network.size())));
+  }
+  return resized;
 }
 
 }  // namespace topoforge

@@ -1,13 +1,23 @@
 #pragma once
 
+#include "sample/attributes/locations.hpp"
 #include "sample/rescale/network.hpp"
 
 namespace topoforge {
 
-/// A connected network of so many nodes that looks like the given connected one from nearby, and
-/// has these mean hops as nearly as can be found. `is_line` lays
-/// copies in a row, and not in a square. O(m log m).
-Network resize_flat(const Network& network, NodeId nodes, double hops, bool is_line,
+struct FlatSize {
+  NodeId nodes;
+  /// The mean hops to come as near to as can be found.
+  double hops;
+  /// They scale as this root of the nodes.
+  int dimension;
+  /// So near the network's own that the nodes can keep their places.
+  bool is_near;
+};
+
+/// A connected network that looks like the given connected one from nearby. If there are
+/// `locations` for the nodes' origins, it has places in the same areas. O(m log m).
+Network resize_flat(const Network& network, const FlatSize& size, const Locations* locations,
                     Random& random);
 
 }  // namespace topoforge

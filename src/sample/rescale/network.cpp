@@ -135,6 +135,12 @@ double Network::mean_hops() const {
   return summarise_paths(graph, breadth_first_order(graph), 1, 0).mean_path_length;
 }
 
+double Network::branching() const {
+  double squares = 0;
+  for (const double degree : count_degrees(without_direction()).out) squares += degree * degree;
+  return squares / static_cast<double>(2 * links.size()) - 1;
+}
+
 void Network::append(const Network& other) {
   for (const Link& link : other.links)
     links.push_back({size() + link.source, size() + link.target, link.kind});

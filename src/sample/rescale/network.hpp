@@ -4,6 +4,7 @@
 
 #include "base/random.hpp"
 #include "graph/adjacency.hpp"
+#include "graph/places.hpp"
 #include "topoforge/sample.hpp"
 #include "topoforge/statistics.hpp"
 
@@ -34,6 +35,8 @@ struct Network {
   bool is_bipartite = false;
   /// Whether one-way links run to a lower rank, and so close no cycle.
   bool is_ranked = false;
+  /// Empty, or of the nodes that have been laid over a map. Those come first.
+  std::vector<Place> places{};
 
   [[nodiscard]] NodeId size() const { return static_cast<NodeId>(nodes.size()); }
   [[nodiscard]] bool is_tree() const { return links.size() < nodes.size(); }
@@ -47,6 +50,8 @@ struct Network {
   [[nodiscard]] EdgeList without_direction() const;
   /// Of a connected network, without direction.
   [[nodiscard]] double mean_hops() const;
+  /// The links by which a path can go on from a node that it has reached, on average.
+  [[nodiscard]] double branching() const;
 
   void append(const Network& other);
   /// Drops loops and repeats, and turns one-way links to follow the ranks where they must.

@@ -74,7 +74,8 @@ class Copies {
   /// The copy at a place from 0 to 1 among those of a node.
   [[nodiscard]] NodeId at(NodeId node, double place) const {
     const auto [copies, first, pool] = shares_[node];
-    const double past_whole = place * copies - std::floor(copies);
+    // Less than one copy goes whole to its last pool, so that hardly shrinking hardly changes it.
+    const double past_whole = copies < 1 ? copies - 1e-9 : place * copies - std::floor(copies);
     const double copy = past_whole < 0 ? first + place * copies : pool + past_whole;
     return static_cast<NodeId>(std::min(copy, static_cast<double>(models.size() - 1)));
   }

@@ -29,13 +29,14 @@ class Steering {
         counter_(options.progress, 2 * schedule_.rounds) {}
 
   Steered run() {
-    if (has_choice()) {
+    const bool swaps = !options_.is_draft;
+    if (swaps && has_choice()) {
       anneal();
       polisher_.polish(counter_);
     }
     // Batches leave the searching energies' sums a little off.
     annealer_.include_searches();
-    const Novelty novelty = make_new();
+    const Novelty novelty = swaps ? make_new() : Novelty::is_new;
     annealer_.finish();
     return {polisher_.misses(), novelty};
   }

@@ -16,6 +16,8 @@ struct SteeringOptions {
   /// If the nodes have places, links are steered by them, and nodes may exchange them.
   Locations* locations = nullptr;
   Progress progress;
+  /// The links are better than annealing would leave them, so only the places change.
+  bool is_draft = false;
 };
 
 struct Steered {
