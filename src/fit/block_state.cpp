@@ -34,33 +34,46 @@ BlockCounts::BlockCounts(const Objective& objective, const CoarseGraph& graph,
       class_count_(graph.class_count),
       edges_(std::size_t{partition.blocks} * keys_.directions(), partition.blocks,
              dense_budget(graph)),
-      nodes_(graph.class_count, partition.blocks, dense_budget(graph)),
-      score_(objective.prior(partition.blocks)) {
+      nodes_(graph.class_count, partition.blocks, dense_budget(graph)) {
   const CoarseGraph blocks = contract(graph, partition);
   totals_ = blocks.totals;
   for (BlockId block = 0; block < blocks.size(); ++block) {
     for (const auto [key, count] : blocks.arcs[block]) {
       edges_.add(key, block, count);
-      score_ += objective.between(count) / 2;  // The other block lists these edges too.
     }
     for (Count direction = 0; direction < keys_.directions(); ++direction) {
       edges_.add(keys_.make(block, direction), block, blocks.inner[block]);
     }
     for (const auto [node_class, count] : blocks.classes[block]) {
       nodes_.add(node_class, block, count);
-      score_ += objective.degree_class(count);
     }
-    degree_priors_.push_back(objective.degree_prior(totals_[block]));
-    score_ += objective.within(blocks.inner[block]) + objective.block(totals_[block]);
+  }
+  rescore();
+}
+
+void BlockCounts::rescore() {
+  const Objective& terms = *objective_;
+  // The matrix lists all edges from both ends.
+  score_ = terms.prior(blocks()) + edges_.sum([&](Count edges) {
+    return terms.between(edges);
+  }) / 2 + nodes_.sum([&](Count nodes) { return terms.degree_class(nodes); });
+  for (BlockId block = 0; block < blocks(); ++block) {
+    const Count inner = edges_(keys_.make(block, 0), block);
+    score_ += terms.within(inner) - terms.between(inner) * keys_.directions() / 2 +
+              terms.block(totals_[block]);
   }
 }
 
 double BlockCounts::leave_gain(const Mover& mover) const {
+  return objective_->degree_prior(totals_[mover.home] - mover.totals) -
+         objective_->degree_prior(totals_[mover.home]) + leave_gain_without_prior(mover);
+}
+
+double BlockCounts::leave_gain_without_prior(const Mover& mover) const {
   const Objective& terms = *objective_;
   const BlockId home = mover.home;
   const Totals rest = totals_[home] - mover.totals;
-  double gain =
-      terms.degree_prior(rest) - degree_priors_[home] - terms.weight_change(rest, mover.totals);
+  double gain = -terms.weight_change(rest, mover.totals);
   for (const auto [node_class, count] : mover.classes) {
     gain -= terms.degree_class_change(nodes_(node_class, home) - count, count);
   }
@@ -76,8 +89,12 @@ double BlockCounts::leave_gain(const Mover& mover) const {
 
 double BlockCounts::join_gain(const Mover& mover, BlockId block) const {
   const Objective& terms = *objective_;
-  double gain = terms.degree_prior(totals_[block] + mover.totals) - degree_priors_[block] +
-                terms.weight_change(totals_[block], mover.totals) + class_gain(mover, block);
+  double gain = terms.degree_prior(totals_[block] + mover.totals) -
+                terms.degree_prior(totals_[block]) +
+                terms.weight_change(totals_[block], mover.totals);
+  for (const auto [node_class, count] : mover.classes) {
+    gain += terms.degree_class_change(nodes_(node_class, block), count);
+  }
   std::array<Count, 2> to_home{};
   std::array<Count, 2> to_block{};
   for (const auto [key, count] : mover.links) {
@@ -139,8 +156,6 @@ void BlockCounts::move(const Mover& mover, BlockId block, double gain) {
   }
   totals_[home] = totals_[home] - mover.totals;
   totals_[block] = totals_[block] + mover.totals;
-  degree_priors_[home] = objective_->degree_prior(totals_[home]);
-  degree_priors_[block] = objective_->degree_prior(totals_[block]);
   score_ += gain;
 }
 

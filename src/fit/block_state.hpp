@@ -37,6 +37,8 @@ class BlockCounts {
   [[nodiscard]] const Totals& totals(BlockId block) const { return totals_[block]; }
   /// Cell (arc key of block s, block r) counts the edges that r has with s in that direction.
   [[nodiscard]] const CountMatrix& edges() const { return edges_; }
+  /// By class and block.
+  [[nodiscard]] const CountMatrix& nodes() const { return nodes_; }
 
   /// The objective's value, with every block counted in the prior. O(1).
   [[nodiscard]] double score() const { return score_; }
@@ -44,14 +46,8 @@ class BlockCounts {
   /// A move gains leave_gain() + join_gain(). Each takes O(links + classes).
   [[nodiscard]] double leave_gain(const Mover& mover) const;
   [[nodiscard]] double join_gain(const Mover& mover, BlockId block) const;
-  /// The part of join_gain() that Objective::degree_class() makes.
-  [[nodiscard]] double class_gain(const Mover& mover, BlockId block) const {
-    double gain = 0;
-    for (const auto [node_class, count] : mover.classes) {
-      gain += objective_->degree_class_change(nodes_(node_class, block), count);
-    }
-    return gain;
-  }
+  /// leave_gain() less the change in Objective::degree_prior(), which takes most of its time.
+  [[nodiscard]] double leave_gain_without_prior(const Mover& mover) const;
 
   [[nodiscard]] bool would_empty(const Mover& mover) const {
     return totals_[mover.home].nodes == mover.totals.nodes;
@@ -60,19 +56,19 @@ class BlockCounts {
   /// The graph with a supernode for each block, in time that does not depend on the supernodes.
   [[nodiscard]] CoarseGraph block_graph() const;
 
-  /// The score is updated by `gain`, which must be leave_gain() + join_gain().
+  /// The score is updated by `gain`, which must be leave_gain() + join_gain() unless rescore()
+  /// follows.
   void move(const Mover& mover, BlockId block, double gain);
+  /// O(cells of the matrices).
+  void rescore();
 
  private:
   const Objective* objective_;
   ArcKeys keys_;
   Count class_count_;
   CountMatrix edges_;
-  /// By class and block.
   CountMatrix nodes_;
   std::vector<Totals> totals_;
-  /// Objective::degree_prior() of each block's totals.
-  std::vector<double> degree_priors_;
   double score_ = 0;
 };
 

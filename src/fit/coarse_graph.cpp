@@ -149,12 +149,24 @@ Partition group_twins(const CoarseGraph& graph) {
   for (Count supernode = 0; supernode < graph.size(); ++supernode) {
     totals[twins.block_of[supernode]] = totals[twins.block_of[supernode]] + graph.totals[supernode];
   }
-  std::vector<Count> order = Partition::singletons(twins.blocks).block_of;
-  std::ranges::stable_sort(order, std::greater(), [&](Count group) {
+  // There are few different totals, so those are sorted and the groups only counted into place.
+  KeyNumbers ends_numbers;
+  KeyNumbers numbers;
+  std::vector<Totals> different;
+  std::vector<Count> rank_of(twins.blocks);
+  for (Count group = 0; group < twins.blocks; ++group) {
     const auto [nodes, out, in] = totals[group];
+    rank_of[group] = numbers(pack_key(ends_numbers(pack_key(out, in)), nodes));
+    if (rank_of[group] == different.size()) different.push_back(totals[group]);
+  }
+  std::vector<Count> order = Partition::singletons(numbers.size()).block_of;
+  std::ranges::sort(order, std::greater(), [&](Count number) {
+    const auto [nodes, out, in] = different[number];
     return std::pair(pack_key(out + in, out), nodes);
   });
-  return twins.merged_by(Partition::from_order(order));
+  const Partition ranks = Partition::from_order(order);
+  for (Count& rank : rank_of) rank = ranks.block_of[rank];
+  return twins.merged_by(Partition::from_order(group_indices(rank_of, ranks.blocks).values));
 }
 
 }  // namespace topoforge

@@ -3,6 +3,7 @@
 #include <tsl/robin_map.h>
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "base/random.hpp"
@@ -16,7 +17,7 @@ namespace topoforge {
 class CountMatrix {
  public:
   /// Dense rows are padded with zeros to a multiple of this, for SIMD.
-  static constexpr std::size_t row_multiple = 8;
+  static constexpr std::size_t row_multiple = 16;
 
   CountMatrix(std::size_t rows, std::size_t columns, std::size_t most_cells)
       : stride_(divide_up(columns, row_multiple) * row_multiple),
@@ -62,6 +63,18 @@ class CountMatrix {
       found.insert(found.end(), kept.data(), next);
     }
     return found;
+  }
+
+  /// The sum of `term(count)` over all cells. The term of 0 must be 0.
+  template <class Term>
+  [[nodiscard]] double sum(const Term& term) const {
+    std::array<double, 4> sums{};  // Several, so that an addition need not wait for the last.
+    for (std::size_t first = 0; first < cells_.size(); first += sums.size()) {
+      for (std::size_t lane = 0; lane < sums.size(); ++lane)
+        sums[lane] += term(cells_[first + lane]);
+    }
+    for (const auto& [key, count] : map_) sums[0] += term(count);
+    return sums[0] + sums[1] + sums[2] + sums[3];
   }
 
   /// Moves `count` from one cell to another.

@@ -3,6 +3,9 @@
 // So the search starts with too many blocks, and alternates sweeps of moves with merges until the
 // wanted number is reached or the score stops rising. Annealing then settles the borders.
 //
+// The first blocks are regions, in which hubs lie beside their leaves. No move or merge parts
+// those, so after a few rounds each block is cut in two by degree.
+//
 // A wrong merge cannot be undone by moves. Each further cycle therefore splits the best blocks so
 // far and descends again, and is kept only if it ends with a better score.
 
@@ -23,15 +26,13 @@ namespace {
 /// At 1 the sweeps sample the posterior. Colder, they keep blocks that only fit noise; hotter, they
 /// melt real ones.
 constexpr double descent_temperature = 1;
-/// A round of merges keeps at least the first share of the blocks. If the merges that gain leave
-/// more than the second share, it goes on to that with merges that lose.
-constexpr double least_kept = 0.7;
-constexpr double most_kept = 0.88;
+constexpr double first_annealing_temperature = 1.5;
 /// A sweep's time grows with the blocks, so a search starts with no more. Splits can add to them.
 constexpr double most_first_blocks = 320;
 /// A cycle keeps splitting while blocks times edge ends stays below this.
 constexpr double fine_split_budget = 3e7;
-constexpr std::size_t cluster_levels = 3;
+constexpr std::size_t cluster_levels = 6;
+constexpr double large_graph_ends = 150'000;
 
 /// How much work a search does. It depends on the graph's size and never on the clock.
 struct Schedule {
@@ -40,14 +41,22 @@ struct Schedule {
     // The description length seldom allows more blocks than the root of the edges.
     double many_blocks = std::min(std::sqrt(ends / 2), most_first_blocks);
     // A small graph's first local optimum can be several per cent off, and more tries cost little.
-    double usual_cycles = std::clamp(16'000 / ends, 1.0, 8.0);
-    double usual_steps = 12;
+    double usual_cycles = std::clamp(16'000 / ends, 0.9, 8.0);
+    double usual_steps = 8;
+    if (ends > large_graph_ends) {
+      // Its rounds differ less by chance, so fewer and coarser ones end as well.
+      usual_steps = 6;
+      opening_rounds = 2;
+      most_kept = 0.85;
+    }
     if (options.blocks) {
       many_blocks = std::max(2.0 * *options.blocks, std::min(many_blocks, 8.0 * *options.blocks));
       // With a fixed, small number of blocks the local optima are deeper, and need more work.
       usual_cycles = std::clamp(32'000 / ends, 2.0, 16.0);
       usual_steps = 40;
-      first_temperature = 1.5;
+      opening_rounds = 0;
+      least_kept = 0.7;
+      rounds_per_clusters = 1;
     }
     first_blocks = static_cast<BlockId>(std::clamp<double>(many_blocks, 1, graph.size()));
     split_blocks =
@@ -62,7 +71,14 @@ struct Schedule {
   BlockId split_blocks;
   std::size_t cycles;
   std::size_t steps;
-  double first_temperature = 1;
+  /// The rounds before the split by degree.
+  std::size_t opening_rounds = 3;
+  /// A round of merges keeps at least the first share of the blocks. If the merges that gain leave
+  /// more than the second share, it goes on to that with merges that lose.
+  double least_kept = 0.6;
+  double most_kept = 0.88;
+  /// Clusters cost several sweeps to form.
+  std::size_t rounds_per_clusters = 4;
 };
 
 class Search {
@@ -74,21 +90,19 @@ class Search {
         schedule_(graph, options),
         random_(options.seed),
         trees_(find_hanging_trees(graph)),
-        sweeper_(graph, Candidates::all) {}
+        sweeper_(graph) {}
 
   BlockState run() {
-    BlockState best = improve(grow_regions(graph_, schedule_.first_blocks, random_));
-    for (bool is_growing = may_want_more_blocks(best, schedule_.first_blocks);
-         cycle_ < schedule_.cycles || is_growing;) {
+    BlockState best = improve(first_start());
+    for (bool is_growing = may_want_more_blocks(best); cycle_ < schedule_.cycles || is_growing;) {
       Partition start = next_start(best.partition);
-      const BlockId offered = start.blocks;
       ++cycle_;
       is_growing = false;
-      if (offered < options_.blocks.value_or(1)) continue;
+      if (start.blocks < options_.blocks.value_or(1)) continue;
       BlockState trial = improve(std::move(start));
       if (trial.counts.score() <= best.counts.score()) continue;
       is_growing =
-          may_want_more_blocks(trial, offered) && trial.counts.blocks() > best.counts.blocks();
+          may_want_more_blocks(trial) && trial.counts.blocks() > 1.1 * best.counts.blocks();
       best = std::move(trial);
     }
     return best;
@@ -96,8 +110,22 @@ class Search {
 
  private:
   /// Whether so many of the blocks it started with survived that more might score better still.
-  [[nodiscard]] bool may_want_more_blocks(const BlockState& state, BlockId offered) const {
-    return !options_.blocks && state.counts.blocks() > 0.6 * offered;
+  [[nodiscard]] bool may_want_more_blocks(const BlockState& state) const {
+    return !options_.blocks && state.counts.blocks() > 0.7 * schedule_.first_blocks;
+  }
+
+  Partition first_start() {
+    Partition regions = grow_regions(graph_, schedule_.first_blocks, random_);
+    if (schedule_.opening_rounds == 0) return regions;
+    BlockState state(objective_, graph_, std::move(regions));
+    sweeper_.sweep(state, descent_temperature, random_);
+    settle(state, 0);
+    for (std::size_t round = 1; round <= schedule_.opening_rounds && state.counts.blocks() > 1;
+         ++round) {
+      merge_round(state, nullptr);
+      settle(state, round);
+    }
+    return split_at_mean_degree(graph_, state.partition);
   }
 
   /// Successive cycles try different kinds of split.
@@ -129,39 +157,54 @@ class Search {
     const BlockId fewest = options_.blocks.value_or(1);
     const double first_blocks = state.counts.blocks();
     sweeper_.clear_skips();
-    sweep_twice(state);
+    if (options_.blocks) sweep_twice(state);
     std::optional<BlockState> best;
-    while (true) {
-      const BlockId blocks = state.counts.blocks();
-      report(1 - blocks / first_blocks);
-      move_clusters(state, descent_temperature);
-      sweep_twice(state);
+    for (std::size_t round = 0;; ++round) {
+      report(1 - state.counts.blocks() / first_blocks);
+      settle(state, round);
       if (best && state.counts.score() <= best->counts.score()) return std::move(*best);
-      if (blocks == fewest) return state;
-
-      const auto keeping = [&](double share) {
-        return std::clamp(static_cast<BlockId>(share * blocks), fewest, blocks - 1);
-      };
-      merge_blocks(state, keeping(least_kept), !options_.blocks, random_);
-      if (options_.blocks || state.counts.blocks() <= keeping(most_kept)) continue;
-      // Merges that lose may gain once the nodes have moved to suit them.
-      best = state;
-      merge_blocks(state, keeping(most_kept), false, random_);
+      if (state.counts.blocks() == fewest) return state;
+      merge_round(state, &best);
     }
+  }
+
+  /// Lets the supernodes adapt to the blocks. Clusters wait for the first merges.
+  void settle(BlockState& state, std::size_t round) {
+    if (round % schedule_.rounds_per_clusters == 1 % schedule_.rounds_per_clusters)
+      move_clusters(state, descent_temperature);
+    sweep_twice(state);
+  }
+
+  /// If it goes on to merges that lose, the state before those is kept in `before_loss`.
+  void merge_round(BlockState& state, std::optional<BlockState>* before_loss) {
+    const BlockId blocks = state.counts.blocks();
+    const auto keeping = [&](double share) {
+      return std::clamp(static_cast<BlockId>(share * blocks), options_.blocks.value_or(1),
+                        blocks - 1);
+    };
+    merge_blocks(state, keeping(schedule_.least_kept), !options_.blocks, random_);
+    if (options_.blocks || state.counts.blocks() <= keeping(schedule_.most_kept)) return;
+    // Merges that lose may gain once the nodes have moved to suit them.
+    if (before_loss != nullptr) *before_loss = state;
+    merge_blocks(state, keeping(schedule_.most_kept), false, random_);
+    sweeper_.clear_skips();
   }
 
   void anneal(BlockState& state) {
     sweeper_.clear_skips();
     for (std::size_t left = schedule_.steps; left-- > 0;) {
-      const double temperature = schedule_.first_temperature * static_cast<double>(left) /
+      const double temperature = first_annealing_temperature * static_cast<double>(left) /
                                  static_cast<double>(schedule_.steps);
       if (left % 6 == 2) move_clusters(state, temperature);
-      if (options_.blocks || left % 4 == 1)
+      if (options_.blocks || left % 6 == 1)
         sweep_trees(graph_, trees_, state, temperature, random_);
       sweeper_.sweep(state, temperature, random_);
     }
-    if (!options_.blocks) merge_blocks(state, 1, true, random_);
-    sweeper_.clear_skips();
+    if (options_.blocks) {
+      sweeper_.clear_skips();
+    } else {
+      merge_blocks(state, 1, true, random_);
+    }
     for (std::size_t left = schedule_.steps / 3; left > 0; --left) {
       if (sweeper_.sweep(state, 0, random_) == 0) break;
     }
@@ -172,7 +215,7 @@ class Search {
     sweeper_.sweep(state, descent_temperature, random_);
   }
 
-  /// Clusters cost several sweeps to form, so after a small gain the next two calls are skipped.
+  /// After a small gain the next two calls are skipped.
   void move_clusters(BlockState& state, double temperature) {
     constexpr double worthwhile_gain_per_end = 1e-3;
     if (cluster_calls_to_skip_ > 0) {

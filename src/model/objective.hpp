@@ -26,6 +26,7 @@ class Objective {
             std::size_t edges);
 
   [[nodiscard]] Criterion criterion() const { return criterion_; }
+  [[nodiscard]] ModelKind kind() const { return kind_; }
   /// Whether degree_class() counts nodes by their degree: if directed, once by out-degree and once
   /// by in-degree, whose priors are independent. Otherwise all nodes are of one class.
   [[nodiscard]] bool has_degree_classes() const { return partitions_.has_value(); }

@@ -1,6 +1,6 @@
 #include "fit/moves/cluster_moves.hpp"
 #include "fit/moves/merges.hpp"
-#include "fit/moves/screening.hpp"
+#include "fit/moves/screener.hpp"
 #include "fit/moves/sweeps.hpp"
 #include "fit/moves/tree_moves.hpp"
 #include "support/catch.hpp"
@@ -54,7 +54,7 @@ TEST_CASE("every kind of step keeps the score true, and at temperature 0 never l
       const CoarseGraph supernodes = contract(nodes, group_twins(nodes));
       BlockState state(objective, supernodes, random_partition(supernodes.size(), blocks, random));
       CHECK(state.counts.edges().is_dense() == (blocks == 12));
-      Sweeper sweeper(supernodes, Candidates::all);
+      Sweeper sweeper(supernodes);
       const auto trees = find_hanging_trees(supernodes);
       const auto check = [&](double at_least) {
         CHECK(state.counts.score() >= at_least);
@@ -80,17 +80,17 @@ TEST_CASE("every kind of step keeps the score true, and at temperature 0 never l
 
 TEST_CASE("screening finds the block that exact logarithms would, on every instruction set") {
   Random random(3);
-  constexpr std::size_t width = 40;
+  constexpr std::size_t width = 48;
   for (int round = 0; round < 200; ++round) {
     std::vector<std::vector<Count>> rows(1 + random.below(12), std::vector<Count>(width));
     std::vector<float> base(width);
     for (float& value : base) value = static_cast<float>(random.unit());
     std::vector<double> exact(base.begin(), base.end());
     std::vector<const Count*> singles;
-    std::vector<ScreenedLink> others;
+    std::vector<ScreenedTerm> others;
     double edges = 0;
     for (std::vector<Count>& row : rows) {
-      const Count count = random.below(2) == 0 ? 1 : 2 + random.below(5U);
+      const Count count = random.below(2) == 0 ? 1 : 2 + (random.below(500U) >> random.below(9));
       edges += count;
       if (count == 1) singles.push_back(row.data());
       if (count > 1) others.push_back({row.data(), static_cast<float>(count)});
@@ -99,15 +99,42 @@ TEST_CASE("screening finds the block that exact logarithms would, on every instr
         exact[block] += log_factorial(row[block] + count) - log_factorial(row[block]);
       }
     }
-    const Screening screening{width, singles, others, 0.5F, base.data(), base.data(), 0};
-    const ScreenedBlock first = screen_blocks(screening);
-    CHECK(first.score == Approx(exact[first.block]).margin(0.03 * edges));
-    CHECK(exact[first.block] >= std::ranges::max(exact) - 0.03 * edges);
-    for_each_instruction_set([&] {
-      const ScreenedBlock found = screen_blocks(screening);
-      CHECK((found.block == first.block && found.score == first.score));
-    });
+    const auto screen = [&] {
+      std::vector<float> scores(width);
+      score_blocks({width, singles, others, 0.5F, base.data()}, scores.data());
+      return std::pair(scores, best_block(scores, base.data(), 0));
+    };
+    const auto first = screen();
+    for (std::size_t block = 0; block < width; ++block)
+      REQUIRE(first.first[block] == Approx(exact[block]).margin(0.05 * edges));
+    CHECK(first.first[first.second] == std::ranges::max(first.first));
+    for_each_instruction_set([&] { CHECK(screen() == first); });
   }
+}
+
+TEST_CASE("a screener ranks blocks nearly by their exact gains") {
+  Random random(4);
+  for_each_variant(3000, 20'000, random, [&](const Objective& objective, const CoarseGraph& nodes) {
+    const CoarseGraph supernodes = contract(nodes, random_partition(nodes.size(), 2000, random));
+    const BlockState state(objective, supernodes, random_partition(supernodes.size(), 7, random));
+    BlockRows rows(state.counts);
+    rows.update();
+    Screener screener(rows);
+    SparseAccumulator accumulator;
+    for (Count supernode = 0; supernode < 100; ++supernode) {
+      const Mover mover = mover_of(supernodes, state.partition, supernode, accumulator);
+      if (mover.totals.ends() > 32) continue;
+      screener.forget();
+      const std::span<const float> gains = screener.join_gains(mover);
+      const BlockId first = (mover.home + 1) % 7;
+      const BlockId second = (mover.home + 2) % 7;
+      const double lead =
+          state.counts.join_gain(mover, first) - state.counts.join_gain(mover, second);
+      REQUIRE(gains[first] - gains[second] == Approx(lead).margin(0.1));
+      if (objective.criterion() == Criterion::likelihood) continue;
+      REQUIRE(gains[first] == Approx(state.counts.join_gain(mover, first)).margin(0.3));
+    }
+  });
 }
 
 TEST_CASE("a change beyond the table equals the sum of its single steps") {

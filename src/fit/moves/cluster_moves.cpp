@@ -118,7 +118,7 @@ void sweep_clusters(const CoarseGraph& graph, BlockState& state, double temperat
     state.partition.block_of = std::move(block_of);
     cluster_of = cluster_of.merged_by(clusters);
     coarse = contract(fine, clusters);
-    Sweeper(*coarse, Candidates::nearby).sweep(state, temperature, random);
+    Sweeper(*coarse).sweep(state, temperature, random);
   }
   state.partition = cluster_of.merged_by(state.partition);
 }

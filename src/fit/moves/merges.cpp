@@ -6,13 +6,15 @@
 
 #include <queue>
 
+#include "fit/moves/screener.hpp"
 #include "fit/moves/sweeps.hpp"
 
 namespace topoforge {
 namespace {
 
-/// With more blocks than this, each tries only this many partners, most of them nearby.
-constexpr BlockId most_partners = 48;
+/// How many partners a block weighs exactly: the best by screening, or else mostly nearby ones.
+constexpr std::size_t screened_partner_count = 3;
+constexpr BlockId drawn_partner_count = 48;
 
 struct Merge {
   double gain;
@@ -22,28 +24,36 @@ struct Merge {
   auto operator<=>(const Merge&) const = default;
 };
 
-Merge best_merge(const CoarseGraph& blocks, const BlockState& state, BlockId block,
-                 SparseAccumulator& accumulator, Random random) {
-  const Mover mover = mover_of(blocks, state.partition, block, accumulator);
+std::vector<BlockId> screened_partners(const Mover& mover, Screener& screener) {
+  const std::span<float> gains = screener.join_gains(mover);
   std::vector<BlockId> partners;
-  if (blocks.size() <= most_partners) {
-    partners = state.partition.block_of;
-  } else {
-    for (BlockId index = 0; index < most_partners; ++index) {
-      partners.push_back(index % 8 == 0 ? random.pick(state.partition.block_of)
-                                        : nearby_block(blocks, state.partition, block, random));
-    }
-    partners.push_back(state.partition.block_of[(block + 1) % blocks.size()]);
+  while (partners.size() < screened_partner_count) {
+    const BlockId block = best_block(gains, gains.data(), 0);
+    if (std::exchange(gains[block], Screener::never) <= Screener::never) break;
+    partners.push_back(block);
+  }
+  return partners;
+}
+
+std::vector<BlockId> drawn_partners(const CoarseGraph& blocks, const Partition& partition,
+                                    BlockId block, Random random) {
+  std::vector<BlockId> partners{(block + 1) % blocks.size()};
+  for (BlockId index = 0; index < drawn_partner_count; ++index) {
+    partners.push_back(index % 8 == 0 ? random.below(blocks.size())
+                                      : nearby_block(blocks, partition, block, random));
   }
   std::ranges::sort(partners);
   partners.erase(std::unique(partners.begin(), partners.end()), partners.end());
+  return partners;
+}
 
+Merge best_merge(const BlockCounts& counts, const Mover& mover, std::span<const BlockId> partners) {
+  const BlockId block = mover.home;
   Merge best{-std::numeric_limits<double>::infinity(), block, block};
   for (const BlockId partner : partners) {
-    if (partner != block)
-      best = std::max(best, {state.counts.join_gain(mover, partner), block, partner});
+    if (partner != block) best = std::max(best, {counts.join_gain(mover, partner), block, partner});
   }
-  best.gain += state.counts.leave_gain(mover);
+  best.gain += counts.leave_gain(mover);
   return best;
 }
 
@@ -56,10 +66,18 @@ void merge_blocks(BlockState& state, BlockId fewest, bool only_if_better, Random
   std::vector<Merge> merges(blocks.size());
   std::vector<SparseAccumulator> accumulators(thread_count());
   const Seed seed = random();
+  BlockRows rows(merging.counts);
+  const bool screens = can_screen(merging.counts);
+  if (screens) rows.update();
   parallel_chunks(merges.size(), 16, [&](std::size_t begin, std::size_t end) {
+    Screener screener(rows);
     for (auto block = static_cast<BlockId>(begin); block < end; ++block) {
-      merges[block] = best_merge(blocks, merging, block, accumulators[thread_index()],
-                                 Random(derive_seed(seed, block)));
+      const Mover mover = mover_of(blocks, merging.partition, block, accumulators[thread_index()]);
+      screener.forget();
+      merges[block] = best_merge(merging.counts, mover,
+                                 screens ? screened_partners(mover, screener)
+                                         : drawn_partners(blocks, merging.partition, block,
+                                                          Random(derive_seed(seed, block))));
     }
   });
 

@@ -8,7 +8,9 @@
 #include "fit/moves/screening.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "fit/moves/screening.cpp"
@@ -20,7 +22,7 @@ namespace topoforge::HWY_NAMESPACE {
 namespace {
 
 namespace simd = hwy::HWY_NAMESPACE;
-using Floats = simd::CappedTag<float, 8>;
+using Floats = simd::CappedTag<float, 16>;
 using Integers = simd::RebindToSigned<Floats>;
 using Vector = simd::Vec<Floats>;
 
@@ -48,46 +50,87 @@ HWY_INLINE Vector quick_log(Vector value) {
                    simd::Mul(parabola, height));
 }
 
-HWY_INLINE Vector score_at(const Screening& screening, std::size_t first) {
-  Vector score = simd::Add(
-      simd::LoadU(Floats(), screening.base + first),
-      simd::Mul(constant(screening.temperature), simd::LoadU(Floats(), screening.noise + first)));
-
-  // One logarithm serves the product of four counts, which a float can always hold.
-  const std::span<const Count* const> singles = screening.single_links;
-  const Vector middle = constant(screening.slope_offset + 0.5F);
-  for (std::size_t index = 0; index < singles.size();) {
-    Vector product = simd::Add(load_counts(singles[index] + first), middle);
-    for (const std::size_t end = std::min(index + 4, singles.size()); ++index < end;) {
-      product = simd::Mul(product, simd::Add(load_counts(singles[index] + first), middle));
-    }
-    score = simd::Add(score, quick_log(product));
+/// Writes `from` plus `term(first block)` to `to`, a vector at a time.
+template <class Term>
+HWY_INLINE void add_to_all(const float* from, float* to, std::size_t width, const Term& term) {
+  for (std::size_t first = 0; first < width; first += simd::Lanes(Floats())) {
+    simd::StoreU(simd::Add(simd::LoadU(Floats(), from + first), term(first)), Floats(), to + first);
   }
-
-  // The integral of ln from x to x + c, by two-point Gauss quadrature.
-  for (const auto [row, count] : screening.other_links) {
-    const Vector counts = load_counts(row + first);
-    const Vector low = simd::Add(counts, constant(screening.slope_offset + 0.2F * count));
-    const Vector high = simd::Add(counts, constant(screening.slope_offset + 0.8F * count));
-    score = simd::Add(score, simd::Mul(constant(count / 2), quick_log(simd::Mul(low, high))));
-  }
-  return score;
 }
 
-void find_best(const Screening& screening, ScreenedBlock& result) {
+/// One logarithm serves the product of up to four counts, which a float can always hold.
+template <std::size_t Rows>
+HWY_INLINE void add_singles(const Screening& screening, std::size_t done, const float* from,
+                            float* to) {
+  std::array<const Count*, Rows> rows{};
+  std::copy_n(&screening.single_terms[done], Rows, rows.begin());
+  const Vector middle = constant(screening.slope_offset + 0.5F);
+  add_to_all(from, to, screening.width, [&](std::size_t first) HWY_ATTR {
+    Vector product = simd::Add(load_counts(rows[0] + first), middle);
+    for (std::size_t index = 1; index < Rows; ++index)
+      product = simd::Mul(product, simd::Add(load_counts(rows[index] + first), middle));
+    return quick_log(product);
+  });
+}
+
+/// The integral of ln from x to x + c is c/2 ln(x^2 + xc + gc^2), in which g rises from 1/e^2 to
+/// 1/6 as x grows. For a small c a constant g will do, which saves a division.
+HWY_INLINE void add_term(const Screening& screening, ScreenedTerm term, const float* from,
+                         float* to) {
+  constexpr float most_small = 8;
+  const float square = term.count * term.count;
+  const auto add_with = [&](const auto& last_summand) HWY_ATTR {
+    const Vector weight = constant(term.weight * term.count / 2);
+    const Vector offset = constant(screening.slope_offset);
+    const Vector count = constant(term.count);
+    add_to_all(from, to, screening.width, [&](std::size_t first) HWY_ATTR {
+      const Vector start = simd::Add(load_counts(term.row + first), offset);
+      const Vector product = simd::Mul(start, simd::Add(start, count));
+      return simd::Mul(weight, quick_log(simd::Add(product, last_summand(start))));
+    });
+  };
+  if (term.count <= most_small)
+    return add_with([&](Vector) HWY_ATTR { return constant(0.16F * square); });
+  const float knee = 0.055F * term.count;
+  add_with([&](Vector start) HWY_ATTR {
+    const Vector lack =
+        simd::Div(constant(0.03133F * square * knee), simd::Add(start, constant(knee)));
+    return simd::Sub(constant(square / 6), lack);
+  });
+}
+
+void score_all(const Screening& screening, float* scores) {
+  const float* from = screening.base;
+  const std::size_t singles = screening.single_terms.size();
+  std::size_t done = 0;
+  for (; done + 4 <= singles; done += 4)
+    add_singles<4>(screening, done, std::exchange(from, scores), scores);
+  if (singles - done == 3) add_singles<3>(screening, done, std::exchange(from, scores), scores);
+  if (singles - done == 2) add_singles<2>(screening, done, std::exchange(from, scores), scores);
+  if (singles - done == 1) add_singles<1>(screening, done, std::exchange(from, scores), scores);
+
+  for (const ScreenedTerm term : screening.other_terms) {
+    add_term(screening, term, std::exchange(from, scores), scores);
+  }
+  if (from != scores) std::copy_n(from, screening.width, scores);
+}
+
+void find_best(std::span<const float> scores, const float* noise, float temperature,
+               BlockId& result) {
   Vector best = constant(std::numeric_limits<float>::lowest());
   Vector best_blocks = constant(0);
   Vector blocks = simd::Iota(Floats(), 0);
-  for (std::size_t first = 0; first < screening.width; first += simd::Lanes(Floats())) {
-    const Vector score = score_at(screening, first);
+  for (std::size_t first = 0; first < scores.size(); first += simd::Lanes(Floats())) {
+    const Vector score =
+        simd::Add(simd::LoadU(Floats(), &scores[first]),
+                  simd::Mul(constant(temperature), simd::LoadU(Floats(), noise + first)));
     best_blocks = simd::IfThenElse(simd::Gt(score, best), blocks, best_blocks);
     best = simd::Max(best, score);
     blocks = simd::Add(blocks, constant(static_cast<float>(simd::Lanes(Floats()))));
   }
   const Vector top = simd::MaxOfLanes(Floats(), best);
   const Vector winners = simd::IfThenElse(simd::Eq(best, top), best_blocks, blocks);
-  result = {static_cast<BlockId>(simd::GetLane(simd::MinOfLanes(Floats(), winners))),
-            simd::GetLane(top)};
+  result = static_cast<BlockId>(simd::GetLane(simd::MinOfLanes(Floats(), winners)));
 }
 
 }  // namespace
@@ -97,11 +140,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace topoforge {
 
+HWY_EXPORT(score_all);
 HWY_EXPORT(find_best);
 
-ScreenedBlock screen_blocks(const Screening& screening) {
-  ScreenedBlock result{};
-  HWY_DYNAMIC_DISPATCH(find_best)(screening, result);
+void score_blocks(const Screening& screening, float* scores) {
+  HWY_DYNAMIC_DISPATCH(score_all)(screening, scores);
+}
+
+BlockId best_block(std::span<const float> scores, const float* noise, float temperature) {
+  BlockId result{};
+  HWY_DYNAMIC_DISPATCH(find_best)(scores, noise, temperature, result);
   return result;
 }
 

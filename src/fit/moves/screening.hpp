@@ -6,34 +6,31 @@
 
 namespace topoforge {
 
-/// A mover's edges to one block in one direction, with that row of the block matrix.
-struct ScreenedLink {
+/// What a mover adds to one count of each block, such as its edges to one block in one direction.
+struct ScreenedTerm {
   const Count* row;
   float count;
+  /// How many times the change in Objective::between() of that count goes into the score.
+  float weight = 1;
 };
 
 struct Screening {
   /// The length of each array below, a multiple of CountMatrix::row_multiple.
   std::size_t width;
-  /// The rows of the links that are a single edge, and all other links.
-  std::span<const Count* const> single_links;
-  std::span<const ScreenedLink> other_links;
+  /// The rows of the terms whose count and weight are 1, and all other terms.
+  std::span<const Count* const> single_terms;
+  std::span<const ScreenedTerm> other_terms;
   /// Objective::slope_offset().
   float slope_offset;
-  /// What each block scores before any link.
+  /// What each block scores before any term.
   const float* base;
-  /// Added to each block's score, times the temperature.
-  const float* noise;
-  float temperature;
 };
 
-struct ScreenedBlock {
-  BlockId block;
-  float score;
-};
+/// Scores all blocks at once in SIMD. The result is the same on every instruction set. `scores` may
+/// be the base.
+void score_blocks(const Screening& screening, float* scores);
 
-/// Scores all blocks at once in SIMD, nearly as BlockCounts::join_gain() would, and returns the
-/// best. The result is the same on every instruction set.
-ScreenedBlock screen_blocks(const Screening& screening);
+/// The block whose score is best once its `noise` times the temperature is added.
+BlockId best_block(std::span<const float> scores, const float* noise, float temperature);
 
 }  // namespace topoforge

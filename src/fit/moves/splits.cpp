@@ -51,6 +51,16 @@ Partition halve(const Partition& partition, std::vector<Count> labels) {
   return Partition::from_labels(std::move(labels));
 }
 
+Partition cut_at_degrees(const CoarseGraph& graph, const Partition& partition,
+                         std::span<const double> cut) {
+  std::vector<Count> is_high(graph.size());
+  for (Count supernode = 0; supernode < graph.size(); ++supernode) {
+    is_high[supernode] =
+        Count{graph.totals[supernode].mean_degree() >= cut[partition.block_of[supernode]]};
+  }
+  return halve(partition, std::move(is_high));
+}
+
 }  // namespace
 
 Partition grow_regions(const CoarseGraph& graph, BlockId count, Random& random) {
@@ -78,12 +88,22 @@ Partition split_by_degree(const CoarseGraph& graph, const Partition& partition, 
     if (random.unit() * (weight_so_far[block] += weight) < weight)
       cut[block] = totals.mean_degree();
   }
-  std::vector<Count> is_high(graph.size());
+  return cut_at_degrees(graph, partition, cut);
+}
+
+Partition split_at_mean_degree(const CoarseGraph& graph, const Partition& partition) {
+  std::vector<double> cut(partition.blocks);
+  std::vector<double> nodes(partition.blocks);
   for (Count supernode = 0; supernode < graph.size(); ++supernode) {
-    is_high[supernode] =
-        Count{graph.totals[supernode].mean_degree() >= cut[partition.block_of[supernode]]};
+    const Totals& totals = graph.totals[supernode];
+    const BlockId block = partition.block_of[supernode];
+    nodes[block] += totals.nodes;
+    cut[block] += totals.nodes * std::log(std::max(totals.mean_degree(), 0.5));
   }
-  return halve(partition, std::move(is_high));
+  // The margin keeps rounding from deciding about nodes that have just the mean degree.
+  for (BlockId block = 0; block < partition.blocks; ++block)
+    cut[block] = 1.001 * std::exp(cut[block] / nodes[block]);
+  return cut_at_degrees(graph, partition, cut);
 }
 
 }  // namespace topoforge

@@ -17,7 +17,10 @@ Partition split_by_region(const CoarseGraph& graph, const Partition& partition, 
 /// client-server graphs have such blocks, which merging from smaller ones does not find.
 Partition split_by_parity(const CoarseGraph& graph, const Partition& partition, Random& random);
 
-/// Cuts blocks into the supernodes of higher and of lower degree.
+/// Cuts blocks into the supernodes of higher and of lower degree, at a random degree.
 Partition split_by_degree(const CoarseGraph& graph, const Partition& partition, Random& random);
+
+/// Cuts each block at the geometric mean of its nodes' degrees.
+Partition split_at_mean_degree(const CoarseGraph& graph, const Partition& partition);
 
 }  // namespace topoforge

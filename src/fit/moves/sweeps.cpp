@@ -3,28 +3,29 @@
 // that distribution, with no exponentials or sums.
 //
 // Threads propose moves for a batch of supernodes against a frozen state. The proposals are then
-// scored again and made one by one, so the score stays exact and the result does not depend on the
-// threads. Most supernodes are firmly in their block after a few sweeps, and those are skipped for
-// a while.
+// scored again and made one by one, so the result does not depend on the threads. Most supernodes
+// are firmly in their block after a few sweeps, and those are skipped for a while.
 
 #include "fit/moves/sweeps.hpp"
 
 #include <algorithm>
 #include <limits>
 
-#include "fit/moves/screening.hpp"
+#include "fit/moves/screener.hpp"
 
 namespace topoforge {
 namespace {
 
-constexpr BlockId most_screened_blocks = 1024;
 constexpr std::size_t nearby_candidates = 4;
 /// A supernode skips one sweep for every this many nats that its best move would lose at
 /// temperature 1.
 constexpr double margin_per_skip = 4;
-constexpr double most_skips = 6;
+constexpr double most_skips = 4;
 constexpr float least_skip_temperature = 0.5F;
-constexpr float never = -1e30F;
+/// Screening errs by little for a supernode with few edge ends. Up to the first figure its estimate
+/// decides whether a move is proposed, and up to the second a warm sweep does not check it again.
+constexpr double most_trusted_ends = 32;
+constexpr double most_unchecked_ends = 3;
 
 /// A fixed table of draws. Reading it from a random place is much cheaper than drawing anew.
 std::span<const float> gumbel_noise() {
@@ -36,45 +37,6 @@ std::span<const float> gumbel_noise() {
   }();
   return noise;
 }
-
-/// The part of a join's gain that depends on the block's size. The degree prior is taken as linear,
-/// which is near enough to pick a candidate and several times cheaper.
-class SizeGains {
- public:
-  void update(const BlockCounts& counts) {
-    const Objective& objective = counts.objective();
-    blocks_.resize(counts.blocks());
-    for (BlockId block = 0; block < counts.blocks(); ++block) {
-      const Totals& totals = counts.totals(block);
-      if (totals == blocks_[block].totals) continue;
-      const double prior = objective.degree_prior(totals);
-      const auto slope = [&](Totals step) { return objective.degree_prior(totals + step) - prior; };
-      blocks_[block] = {objective.block_weight(totals), slope({1, 0, 0}), slope({0, 1, 0}),
-                        counts.keys().directions() > 1 ? slope({0, 0, 1}) : 0, totals};
-    }
-  }
-
-  void fill(const BlockCounts& counts, const Mover& mover, std::span<float> gains) const {
-    const auto [nodes, out, in] = mover.totals;
-    for (BlockId block = 0; block < blocks_.size(); ++block) {
-      const auto [weight, per_node, per_out, per_in, totals] = blocks_[block];
-      gains[block] = static_cast<float>(counts.objective().block_weight(totals + mover.totals) -
-                                        weight + nodes * per_node + out * per_out + in * per_in +
-                                        counts.class_gain(mover, block));
-    }
-  }
-
- private:
-  struct Block {
-    double weight;
-    double per_node;
-    double per_out;
-    double per_in;
-    /// What the others were computed from. No block is empty, so a new entry is out of date.
-    Totals totals;
-  };
-  std::vector<Block> blocks_;
-};
 
 BlockId block_after_walk(const CoarseGraph& graph, const Partition& partition, Count supernode,
                          std::size_t hops, Random& random) {
@@ -93,23 +55,21 @@ struct Proposal {
 /// One thread's scratch space for choosing moves.
 class alignas(64) Proposer {
  public:
-  /// Without `sizes` it tries nearby blocks, and with them it screens all.
+  /// Without `rows` it tries nearby blocks, and with them it screens all.
   Proposer(const CoarseGraph& graph, const BlockState& state, double temperature,
-           const SizeGains* sizes)
+           const BlockRows* rows)
       : graph_(graph),
         state_(state),
         temperature_(static_cast<float>(temperature)),
-        sizes_(sizes),
+        rows_(rows),
         noise_(gumbel_noise()) {
-    constexpr std::size_t multiple = CountMatrix::row_multiple;
-    if (sizes != nullptr)
-      base_.assign(divide_up(state.counts.blocks(), multiple) * multiple, never);
+    if (rows != nullptr) screener_.emplace(*rows);
   }
 
   void propose(Count begin, Count end, std::span<std::uint8_t> skips, Random random,
                std::vector<Proposal>& proposals) {
     proposals.clear();
-    base_supernode_ = no_node;
+    if (screener_) screener_->forget();
     for (Count supernode = begin; supernode < end; ++supernode) {
       if (const Count ahead = supernode + 4;
           graph_.outgrows_cache() && ahead < end && skips[ahead] == 0) {
@@ -121,14 +81,14 @@ class alignas(64) Proposer {
       }
       const Mover mover = mover_of(graph_, state_.partition, supernode, accumulator_);
       if (state_.counts.would_empty(mover)) continue;
-      const Choice choice = sizes_ != nullptr ? screen(supernode, mover, random)
-                                              : try_nearby(supernode, mover, random);
+      const Choice choice =
+          screener_ ? screen(mover, random) : try_nearby(supernode, mover, random);
       if (choice.block == mover.home) continue;
-      const double gain = choice.join_gain + state_.counts.leave_gain(mover);
+      const double gain = choice.gain;
       const float threshold = temperature_ * random.pick(noise_) - choice.noise;
       if (gain > threshold) {
         proposals.push_back({supernode, choice.block, threshold});
-      } else if (sizes_ != nullptr) {
+      } else if (screener_) {
         const double margin = -gain / std::max(temperature_, least_skip_temperature);
         skips[supernode] =
             static_cast<std::uint8_t>(std::clamp(margin / margin_per_skip, 0.0, most_skips));
@@ -139,12 +99,12 @@ class alignas(64) Proposer {
  private:
   struct Choice {
     BlockId block;
-    double join_gain;
+    double gain;
     float noise;
   };
 
   Choice try_nearby(Count supernode, const Mover& mover, Random& random) const {
-    Choice best{mover.home, never, 0};
+    Choice best{mover.home, Screener::never, 0};
     // All are drawn first, so that their cache misses overlap.
     std::array<BlockId, nearby_candidates> blocks{};
     for (std::size_t index = 0; index < blocks.size(); ++index) {
@@ -156,52 +116,33 @@ class alignas(64) Proposer {
         continue;
       const Choice choice{block, state_.counts.join_gain(mover, block),
                           temperature_ * random.pick(noise_)};
-      if (choice.join_gain + choice.noise > best.join_gain + best.noise) best = choice;
+      if (choice.gain + choice.noise > best.gain + best.noise) best = choice;
     }
+    if (best.block != mover.home) best.gain += state_.counts.leave_gain(mover);
     return best;
   }
 
-  Choice screen(Count supernode, const Mover& mover, Random& random) {
+  Choice screen(const Mover& mover, Random& random) {
     const BlockCounts& counts = state_.counts;
-    if (base_supernode_ == no_node || graph_.totals[base_supernode_] != mover.totals) {
-      base_supernode_ = supernode;
-      sizes_->fill(counts, mover, base_);
-    }
-    single_links_.resize(std::max(single_links_.size(), mover.links.size()));
-    other_links_.resize(single_links_.size());
-    std::size_t singles = 0;
-    std::size_t others = 0;
-    for (const auto [key, count] : mover.links) {
-      single_links_[singles] = counts.edges().row(key);
-      other_links_[others] = {counts.edges().row(key), static_cast<float>(count)};
-      singles += std::size_t{count == 1};
-      others += std::size_t{count != 1};
-    }
-
-    const float* noise = &noise_[random.below(noise_.size() - base_.size())];
-    const float home_base = std::exchange(base_[mover.home], never);
-    const auto [block, score] = screen_blocks({.width = base_.size(),
-                                               .single_links = {single_links_.data(), singles},
-                                               .other_links = {other_links_.data(), others},
-                                               .slope_offset = counts.objective().slope_offset(),
-                                               .base = base_.data(),
-                                               .noise = noise,
-                                               .temperature = temperature_});
-    base_[mover.home] = home_base;
-    return {block, counts.join_gain(mover, block), temperature_ * noise[block]};
+    const std::span<const float> gains = screener_->join_gains(mover);
+    const float* noise = &noise_[random.below(noise_.size() - gains.size())];
+    const BlockId block = best_block(gains, noise, temperature_);
+    const bool is_near_enough = counts.objective().criterion() == Criterion::description_length &&
+                                mover.totals.ends() <= most_trusted_ends;
+    const double gain = is_near_enough
+                            ? counts.leave_gain_without_prior(mover) -
+                                  rows_->prior_change(mover.home, mover.totals) + gains[block]
+                            : counts.leave_gain(mover) + counts.join_gain(mover, block);
+    return {block, gain, temperature_ * noise[block]};
   }
 
   const CoarseGraph& graph_;
   const BlockState& state_;
   float temperature_;
-  const SizeGains* sizes_;
+  const BlockRows* rows_;
   std::span<const float> noise_;
   SparseAccumulator accumulator_;
-  /// The size gains of each block, which all supernodes with the totals of base_supernode_ share.
-  std::vector<float> base_;
-  Count base_supernode_ = no_node;
-  std::vector<const Count*> single_links_;
-  std::vector<ScreenedLink> other_links_;
+  std::optional<Screener> screener_;
 };
 
 }  // namespace
@@ -211,8 +152,7 @@ BlockId nearby_block(const CoarseGraph& graph, const Partition& partition, Count
   return block_after_walk(graph, partition, supernode, 1 + random.below(2U), random);
 }
 
-Sweeper::Sweeper(const CoarseGraph& graph, Candidates candidates)
-    : graph_(graph), candidates_(candidates), skips_(graph.size()) {
+Sweeper::Sweeper(const CoarseGraph& graph) : graph_(graph), skips_(graph.size()) {
   constexpr std::size_t work_per_supernode = 8;
   const auto work_before = [&](Count supernode) {
     return graph.arcs.starts[supernode] + work_per_supernode * supernode;
@@ -228,21 +168,22 @@ Sweeper::Sweeper(const CoarseGraph& graph, Candidates candidates)
 std::size_t Sweeper::sweep(BlockState& state, double temperature, Random& random) {
   BlockCounts& counts = state.counts;
   if (counts.blocks() < 2) return 0;
-  const bool screens = candidates_ == Candidates::all && counts.edges().is_dense() &&
-                       counts.blocks() <= most_screened_blocks;
+  const bool screens = can_screen(counts);
   const std::size_t chunks = chunk_starts_.size() - 1;
   const std::size_t batch = std::clamp<std::size_t>(chunks / 8, 1, 64);
-  SizeGains sizes;
+  BlockRows rows(counts);
   std::vector<Proposer> proposers(thread_count(),
-                                  Proposer(graph_, state, temperature, screens ? &sizes : nullptr));
+                                  Proposer(graph_, state, temperature, screens ? &rows : nullptr));
   std::vector<std::vector<Proposal>> proposals(batch);
   SparseAccumulator accumulator;
   const Seed seed = random();
 
+  const bool trusts =
+      screens && temperature > 0 && counts.objective().criterion() == Criterion::description_length;
   std::size_t moves = 0;
   for (std::size_t first = 0; first < chunks; first += batch) {
     const std::size_t count = std::min(batch, chunks - first);
-    if (screens) sizes.update(counts);
+    if (screens) rows.update();
     parallel_for(count, [&](std::size_t index) {
       const std::size_t chunk = first + index;
       proposers[thread_index()].propose(chunk_starts_[chunk], chunk_starts_[chunk + 1], skips_,
@@ -257,13 +198,17 @@ std::size_t Sweeper::sweep(BlockState& state, double temperature, Random& random
         const auto [supernode, block, threshold] = chosen[place];
         const Mover mover = mover_of(graph_, state.partition, supernode, accumulator);
         if (counts.would_empty(mover)) continue;
-        const double gain = counts.leave_gain(mover) + counts.join_gain(mover, block);
-        if (gain <= threshold + least_gain) continue;
+        double gain = 0;
+        if (!trusts || mover.totals.ends() > most_unchecked_ends) {
+          gain = counts.leave_gain(mover) + counts.join_gain(mover, block);
+          if (gain <= threshold + least_gain) continue;
+        }
         state.move(supernode, mover, block, gain);
         ++moves;
       }
     }
   }
+  if (trusts) counts.rescore();
   return moves;
 }
 

@@ -14,18 +14,12 @@ namespace topoforge {
 /// A smaller gain may be a rounding error, and accepting it could undo and redo moves for ever.
 inline constexpr double least_gain = 1e-7;
 
-/// How a supernode finds the block that it might move to.
-enum class Candidates {
-  all,     ///< Every block, while there are few enough to screen; otherwise as `nearby`.
-  nearby,  ///< The blocks of some of its neighbours and of their neighbours.
-};
-
 /// Offers the supernodes of a graph moves, sweep after sweep. Threads choose moves for a batch of
 /// supernodes against one state; the moves are then checked and made in order, so the outcome is
 /// the same at any thread count. Supernodes with equal totals should be adjacent.
 class Sweeper {
  public:
-  Sweeper(const CoarseGraph& graph, Candidates candidates);
+  explicit Sweeper(const CoarseGraph& graph);
 
   /// Returns how many supernodes moved. A supernode that is far better off in its block than in any
   /// other skips the next few sweeps.
@@ -36,7 +30,6 @@ class Sweeper {
 
  private:
   const CoarseGraph& graph_;
-  Candidates candidates_;
   /// The first supernode of each chunk, and then the end. Chunks hold about equal work.
   std::vector<Count> chunk_starts_{0};
   /// How many more sweeps each supernode skips.
