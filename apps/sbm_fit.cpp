@@ -124,11 +124,9 @@ FittedModel fit_plainly(const LoadedGraph& loaded, const Request& request) {
   }
   SearchOptions search = request.search;
   search.progress = progress_line("fitting");
-  const Partition partition =
-      request.partition_path.empty()
-          ? find_partition(loaded.graph, search)
-          : load_partition(request.partition_path, loaded.labels, search.blocks);
-  return build_model(loaded, partition, search.kind);
+  if (request.partition_path.empty()) return fit_model(loaded, search);
+  return build_model(loaded, load_partition(request.partition_path, loaded.labels, search.blocks),
+                     search.kind);
 }
 
 /// What to try if the search was free to choose and found no blocks, and otherwise nothing.

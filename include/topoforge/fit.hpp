@@ -28,4 +28,7 @@ struct SearchOptions {
 /// edges. Throws a UsageError if it does not allow the options.
 Partition find_partition(const EdgeList& graph, const SearchOptions& options);
 
+/// build_model() of find_partition(), which is quicker than the two in turn.
+FittedModel fit_model(const LoadedGraph& loaded, const SearchOptions& options);
+
 }  // namespace topoforge

@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "fit/kernighan_lin.hpp"
 #include "fit/multilevel.hpp"
+#include "model/structure.hpp"
 #include "topoforge/error.hpp"
 
 namespace topoforge {
@@ -90,6 +91,12 @@ Partition find_partition(const EdgeList& graph, const SearchOptions& options) {
     counter.advance();
   });
   return twins.merged_by(by_falling_mean_degree(*best));
+}
+
+FittedModel fit_model(const LoadedGraph& loaded, const SearchOptions& options) {
+  check_options(loaded.graph, options);
+  return build_model(
+      loaded, [&] { return find_partition(loaded.graph, options); }, options.kind);
 }
 
 }  // namespace topoforge

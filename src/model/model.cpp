@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/groups.hpp"
+#include "base/side_by_side.hpp"
 #include "graph/components.hpp"
 #include "model/attributes/geography.hpp"
 #include "model/attributes/hierarchy.hpp"
@@ -46,17 +47,44 @@ std::vector<NodeRun> join_runs(std::span<const NodeRun> singles, std::span<const
   return runs;
 }
 
-FittedModel build(const EdgeList& graph, std::span<const Attribute> attributes,
-                  const Partition& partition, ModelKind kind, bool with_targets) {
-  const auto [simple, relationships] = simplify_with_relationships(graph, attributes);
-  const LinkLists links(simple, relationships);
+/// The onion of the largest component, with its nodes in the given order.
+Onion onion_in_order(std::span<const NodeRun> singles, std::span<const NodeId> order,
+                     const Components& components) {
+  Onion onion;
+  for (const NodeId node : order) {
+    if (components.component_of[node] != components.largest) continue;
+    onion.coreness.push_back(singles[node].coreness);
+    onion.layer.push_back(singles[node].layer);
+  }
+  return onion;
+}
+
+/// A graph with what every step of building its model needs.
+struct Original {
+  Original(const EdgeList& edges, std::span<const Attribute> attributes) : graph(edges) {
+    std::tie(simple, relationships) = simplify_with_relationships(graph, attributes);
+    components = find_components(simple.node_count, simple.edges);
+  }
+
+  const EdgeList& graph;
+  EdgeList simple;
+  Buffer<double> relationships;
+  Components components;
+};
+
+/// All of a model but its targets. Without a survey it has no onion, cells or shape either.
+FittedModel count_up(const Original& original, const Partition& partition, ModelKind kind,
+                     ComponentSurvey* survey) {
+  const EdgeList& graph = original.graph;
+  const EdgeList& simple = original.simple;
+  const Components& components = original.components;
+  const LinkLists links(simple, original.relationships);
   const bool is_multigraph = simple.edges.size() < graph.edges.size();
   const Degrees simple_degrees = count_degrees(simple);
   const Degrees degrees = is_multigraph ? count_degrees(graph) : simple_degrees;
 
-  const Components components = find_components(simple.node_count, simple.edges);
   Structure structure = measure_structure(simple, links, degrees, components, partition);
-  Targets targets = with_targets ? measure_targets(simple, components, structure.runs) : Targets{};
+  if (survey != nullptr) copy_onion(survey->outline().onion, components, structure.runs);
 
   Groups<NodeId> blocks = group_indices(partition.block_of, partition.blocks);
   parallel_for(blocks.size(), [&](std::size_t block) {
@@ -81,30 +109,48 @@ FittedModel build(const EdgeList& graph, std::span<const Attribute> attributes,
   }
   if (links.is_hierarchy) {
     model.hierarchy = {
-        static_cast<Count>(
-            std::ranges::count_if(relationships, [](double value) { return std::isnan(value); })),
-        with_targets ? mean_cone_of_largest(links.one_way, components, structure.runs) : 0};
+        static_cast<Count>(std::ranges::count_if(original.relationships,
+                                                 [](double value) { return std::isnan(value); })),
+        survey != nullptr ? mean_cone_of_largest(links.one_way, components, structure.runs) : 0};
   }
   // A huge graph has so many layers that they would make up most of the file, and tell little.
   constexpr std::size_t most_runs_with_layers = 300'000;
   std::vector<NodeRun> runs = join_runs(structure.runs, blocks.values, true);
   if (runs.size() > most_runs_with_layers) runs = join_runs(structure.runs, blocks.values, false);
-  structure.runs = std::move(runs);
+  const std::vector<NodeRun> singles = std::exchange(structure.runs, std::move(runs));
   std::vector<NodeId> id_of = Partition::from_order(blocks.values).block_of;
-  if (with_targets) {
-    const Links largest = largest_component_links(structure, links, components, id_of);
-    model.cells = measure_cells(largest);
-    model.shape = shape_of(largest, graph.directed);
-  }
-  add_starting_links(structure, links, components, id_of);
+
+  const std::vector<PartCounts> parts = split_into_parts(structure);
+  const Links largest =
+      survey != nullptr ? largest_component_links(parts, links, components, id_of) : Links();
+  side_by_side(
+      [&] {
+        if (survey == nullptr) return;
+        model.cells = measure_cells(largest, onion_in_order(singles, blocks.values, components),
+                                    survey->outline().paths.mean_path_length);
+      },
+      [&] {
+        structure.starting_links = find_starting_links(parts, links, components, id_of);
+        if (survey != nullptr) model.shape = shape_of(largest, graph.directed);
+      });
   model.structure = std::move(structure);
-  model.targets = std::move(targets);
 
   const double repeats = is_multigraph ? description_length_of_repeats(graph) : 0;
   model.log_likelihood = log_likelihood(model);
   model.description_length = description_length_if_simple(model) + repeats;
   const double one_block = description_length_if_simple(as_one_block(model)) + repeats;
   return {std::move(model), std::move(id_of), one_block};
+}
+
+FittedModel build(const Original& original, const std::function<Partition()>& find_blocks,
+                  ModelKind kind) {
+  ComponentSurvey survey(original.simple, original.components);
+  FittedModel fitted;
+  Targets targets;
+  side_by_side([&] { fitted = count_up(original, find_blocks(), kind, &survey); },
+               [&] { targets = survey.targets(); });
+  fitted.model.targets = std::move(targets);
+  return fitted;
 }
 
 }  // namespace
@@ -162,18 +208,27 @@ std::vector<Totals> Model::block_totals() const {
 }
 
 FittedModel build_model(const EdgeList& graph, const Partition& partition, ModelKind kind) {
-  return build(graph, {}, partition, kind, true);
+  return build(
+      {graph, {}}, [&] { return partition; }, kind);
 }
 
 FittedModel build_model(const LoadedGraph& loaded, const Partition& partition, ModelKind kind) {
-  FittedModel fitted = build(loaded.graph, loaded.edge_attributes, partition, kind, true);
+  return build_model(
+      loaded, [&] { return partition; }, kind);
+}
+
+FittedModel build_model(const LoadedGraph& loaded, const std::function<Partition()>& find_blocks,
+                        ModelKind kind) {
+  Partition partition;
+  FittedModel fitted = build(
+      {loaded.graph, loaded.edge_attributes}, [&] { return partition = find_blocks(); }, kind);
   fitted.model.link_values = learn_link_values(loaded, partition);
   fitted.model.geography = learn_geography(loaded, fitted.id_of);
   return fitted;
 }
 
 FittedModel build_counts(const LoadedGraph& loaded, const Partition& partition, ModelKind kind) {
-  return build(loaded.graph, loaded.edge_attributes, partition, kind, false);
+  return count_up({loaded.graph, loaded.edge_attributes}, partition, kind, nullptr);
 }
 
 }  // namespace topoforge

@@ -35,22 +35,23 @@ std::vector<std::vector<Edge>> original_links(std::span<const PartCounts* const>
 
 }  // namespace
 
-Links largest_component_links(const Structure& structure, const LinkLists& lists,
+Links largest_component_links(std::span<const PartCounts> parts, const LinkLists& lists,
                               const Components& components, std::span<const NodeId> id_of) {
-  const PartCounts part = std::move(split_into_parts(structure).front());
+  const PartCounts& part = parts.front();
   return Links(part, original_links(std::array{&part}, lists, components, id_of).front());
 }
 
-void add_starting_links(Structure& structure, const LinkLists& lists, const Components& components,
-                        std::span<const NodeId> id_of) {
-  const std::vector<PartCounts> parts = split_into_parts(structure);
+std::vector<PartLink> find_starting_links(std::span<const PartCounts> parts, const LinkLists& lists,
+                                          const Components& components,
+                                          std::span<const NodeId> id_of) {
   std::vector<const PartCounts*> hard(parts.size());
   parallel_for(parts.size(), [&](std::size_t index) {
     if (!can_realise_from_counts(parts[index])) hard[index] = &parts[index];
   });
   std::erase(hard, nullptr);
-  if (hard.empty()) return;
+  if (hard.empty()) return {};
 
+  std::vector<PartLink> starting_links;
   const auto originals = original_links(hard, lists, components, id_of);
   for (std::size_t index = 0; index < hard.size(); ++index) {
     Links links(*hard[index], originals[index]);
@@ -64,9 +65,10 @@ void add_starting_links(Structure& structure, const LinkLists& lists, const Comp
     std::ranges::sort(edges.subspan(links.two_way_count));
     const Count part = hard[index]->groups.front().part;
     for (const auto [source, target] : edges) {
-      structure.starting_links.push_back({part, source, target});
+      starting_links.push_back({part, source, target});
     }
   }
+  return starting_links;
 }
 
 }  // namespace topoforge

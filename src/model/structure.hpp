@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "graph/components.hpp"
@@ -28,18 +29,24 @@ struct LinkLists {
 Structure measure_structure(const EdgeList& simple, const LinkLists& links, const Degrees& degrees,
                             const Components& components, const Partition& partition);
 
-/// The graph's own largest component, with its nodes in the order of the structure.
-Links largest_component_links(const Structure& structure, const LinkLists& lists,
+/// The graph's own largest component, with its nodes in the order of the structure. `id_of` has
+/// each node's number there.
+Links largest_component_links(std::span<const PartCounts> parts, const LinkLists& lists,
                               const Components& components, std::span<const NodeId> id_of);
 
-/// Stores a randomised copy of the graph's links for each part whose counts alone give no
-/// realisation. `id_of` has each node's number in the structure.
-void add_starting_links(Structure& structure, const LinkLists& lists, const Components& components,
-                        std::span<const NodeId> id_of);
+/// A randomised copy of the graph's links for each part whose counts alone give no realisation.
+std::vector<PartLink> find_starting_links(std::span<const PartCounts> parts, const LinkLists& lists,
+                                          const Components& components,
+                                          std::span<const NodeId> id_of);
 
 /// The in- and out-degrees in the simple graph, of each node of a run.
 DegreeRun simple_degrees(const NodeRun& run, bool directed);
 Degrees simple_degrees(const Model& model);
+
+/// build_model() with the partition that `find_blocks` returns. What does not depend on that is
+/// measured meanwhile.
+FittedModel build_model(const LoadedGraph& loaded, const std::function<Partition()>& find_blocks,
+                        ModelKind kind);
 
 /// build_model() without the targets, the coreness and the layers, and with no attribute but the
 /// relationships.

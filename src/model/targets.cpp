@@ -3,20 +3,23 @@
 #include <algorithm>
 
 #include "measure/behaviour_summary.hpp"
-#include "measure/distance/path_summary.hpp"
 #include "measure/failure/percolation.hpp"
-#include "measure/local/cores.hpp"
 #include "measure/local/degrees.hpp"
 #include "measure/local/triangles.hpp"
-#include "measure/measurer.hpp"
 #include "topoforge/statistics.hpp"
 
 namespace topoforge {
 namespace {
 
+PathSummary paths_of(const Graph& graph) {
+  if (graph.arc_count() == 0) return {};
+  const std::size_t replicates = std::clamp<std::size_t>(1'000'000 / graph.arc_count(), 1, 4);
+  return summarise_paths(graph, breadth_first_order(graph), replicates, 0);
+}
+
 /// The figures that the sampler measures in each round are measured here in the same way, and the
 /// other stored figures by their row of the table.
-Targets targets_of(Measurer& component) {
+Targets targets_of(Measurer& component, const PathSummary& undirected_paths) {
   Targets targets;
   if (component.edges() == 0) return targets;
   const Graph& graph = component.graph();
@@ -26,8 +29,7 @@ Targets targets_of(Measurer& component) {
                                  ratio(sums.triangles, sums.nodes)});
   }
   targets.figures["clustering"] = clustering_of(component.undirected(), triangles).mean_local;
-  const std::size_t replicates = std::clamp<std::size_t>(1'000'000 / graph.arc_count(), 1, 4);
-  const PathSummary paths = summarise_paths(graph, breadth_first_order(graph), replicates, 0);
+  const PathSummary paths = graph.directed() ? paths_of(graph) : undirected_paths;
   // Sampled sources in a directed graph may all reach nothing.
   const bool has_paths = paths.mean_path_length > 0 && paths.closeness > 0;
   targets.figures["mean_path_length"] = has_paths ? paths.mean_path_length : undefined;
@@ -57,16 +59,30 @@ Targets targets_of(Measurer& component) {
 
 }  // namespace
 
-Targets measure_targets(EdgeList simple, const Components& components, std::span<NodeRun> nodes) {
-  const MetricOptions options;
-  Measurer component(std::move(simple), components, options);
-  const Onion onion = peel_onion(component.undirected());
+const ComponentSurvey::Outline& ComponentSurvey::outline() {
+  std::call_once(is_outlined_, [&] {
+    outline_ = {peel_onion(component_.undirected()), paths_of(component_.undirected())};
+  });
+  return outline_;
+}
+
+Targets ComponentSurvey::targets() {
+  const PathSummary& paths = outline().paths;
+  return targets_of(component_, paths);
+}
+
+void copy_onion(const Onion& onion, const Components& components, std::span<NodeRun> nodes) {
   for (NodeId node = 0, place = 0; node < nodes.size(); ++node) {
     if (components.component_of[node] != components.largest) continue;
     nodes[node].coreness = onion.coreness[place];
     nodes[node].layer = onion.layer[place++];
   }
-  return targets_of(component);
+}
+
+Targets measure_targets(EdgeList simple, const Components& components, std::span<NodeRun> nodes) {
+  ComponentSurvey survey(std::move(simple), components);
+  copy_onion(survey.outline().onion, components, nodes);
+  return survey.targets();
 }
 
 }  // namespace topoforge

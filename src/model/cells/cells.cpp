@@ -13,9 +13,9 @@
 
 #include <bit>
 
+#include "base/side_by_side.hpp"
 #include "base/sort.hpp"
 #include "measure/distance/path_summary.hpp"
-#include "measure/local/cores.hpp"
 #include "model/cells/regions.hpp"
 #include "realise/ports.hpp"
 #include "topoforge/statistics.hpp"
@@ -67,8 +67,8 @@ class Numbering {
 /// A port is those of a node's link ends that are of one kind, and so share a cell.
 class Ports {
  public:
-  explicit Ports(const Links& links) : links_(links), port_of_end_(2 * links.list.edges.size()) {
-    const Onion onion = peel_onion(Graph(links.list));
+  Ports(const Links& links, const Onion& onion)
+      : links_(links), port_of_end_(2 * links.list.edges.size()) {
     const Groups<End> ends_at = group_by_key<End>(
         port_of_end_.size(), links.list.node_count, [&](std::size_t end, const auto& emit) {
           emit(node_at(static_cast<End>(end)), static_cast<End>(end));
@@ -223,13 +223,13 @@ double mean_path_length(EdgeList links) {
   return summarise_paths(graph, breadth_first_order(graph), 1, 0).mean_path_length;
 }
 
-/// By what share a graph's paths are too short if only these cells are kept.
-double path_shortfall(const Links& original, const Cells& cells) {
+/// The mean path length of a graph that keeps only these cells.
+double matched_path_length(const Links& original, const Cells& cells) {
   const PortGraph ports(cells, original);
   Links matched;
   matched.list.node_count = original.list.node_count;
   ports.join(match_ends(ports.counts(), 0), matched);
-  return 1 - mean_path_length(matched.list) / mean_path_length(original.list);
+  return mean_path_length(std::move(matched.list));
 }
 
 /// The cells of the smallest regions that keep the overlap within the limit, if there are any.
@@ -241,23 +241,33 @@ std::optional<Partition> cells_within(double limit, const Ports& ports) {
   // At a lower density than this, no two regions that have a link stay apart.
   const double least_density = std::pow(core.node_count(), -2.0);
   const double steps = std::log(least_density / tuning.first_density) / std::log(step);
-  for (int done = 0; done < steps; ++done) {
-    search.coarsen(tuning.first_density * std::pow(step, done));
-    Partition cells = ports.cells_of(search.regions().block_of);
-    if (ports.expected_overlap(cells) <= limit) return cells;
+  search.coarsen(tuning.first_density);
+  for (int done = 1; done <= std::ceil(steps); ++done) {
+    // The next regions grow while these are judged.
+    const Partition regions = search.regions();
+    std::optional<Partition> cells;
+    side_by_side([&] { search.coarsen(tuning.first_density * std::pow(step, done)); },
+                 [&] {
+                   cells = ports.cells_of(regions.block_of);
+                   if (ports.expected_overlap(*cells) > limit) cells.reset();
+                 });
+    if (cells) return cells;
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-Cells measure_cells(const Links& original) {
+Cells measure_cells(const Links& original, const Onion& onion, double path_length) {
   if (original.list.edges.empty() || original.list.node_count > tuning.most_rows) return {};
-  const Ports ports(original);
+  const Ports ports(original, onion);
   const Partition one_region = ports.cells_of(std::vector<Count>(original.list.node_count));
-  Cells cells = ports.count(one_region);
-  const double overlap = ports.expected_overlap(one_region);
-  const double shortfall = std::isnan(overlap) ? 0 : path_shortfall(original, cells);
+  Cells cells;
+  double overlap = 0;
+  side_by_side([&] { cells = ports.count(one_region); },
+               [&] { overlap = ports.expected_overlap(one_region); });
+  const double shortfall =
+      std::isnan(overlap) ? 0 : 1 - matched_path_length(original, cells) / path_length;
   if (shortfall > tuning.least_shortfall) {
     const bool needs_room =
         original.list.node_count <= tuning.small_nodes || shortfall > tuning.lattice_shortfall;
