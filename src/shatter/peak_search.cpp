@@ -30,6 +30,28 @@ constexpr std::size_t peak_resolution = 500;
 constexpr double near_peak = 0.8;
 constexpr double far_below_peak = 0.45;
 
+/// Smaller stages cost too little to be worth skipping.
+constexpr std::size_t least_edges_to_stride = 1 << 15;
+
+/// Whether the curve's last stage is large, and ends a doubling of the edges in which the curve lay
+/// flat, or sank gently far below its peak. The graph is then a small world that only grows denser.
+bool has_settled(const DiameterCurve& curve, double highest) {
+  const auto [stage, diameter] = *curve.rbegin();
+  auto earlier = curve.upper_bound(stage / 2);
+  if (stage < least_edges_to_stride || earlier == curve.begin()) return false;
+  const double most_above = diameter < far_below_peak * highest ? 1.5 : 1.01;
+  return std::all_of(--earlier, curve.end(), [&, last = diameter](const auto& point) {
+    return point.second >= 0.97 * last && point.second <= most_above * last;
+  });
+}
+
+/// The next of the stages that halve the edges again and again. Their sum is only twice the edges.
+std::size_t next_halving(std::size_t stage, std::size_t total) {
+  std::size_t next = total;
+  while (next / 2 > stage + stage / coarsest_step) next /= 2;
+  return next;
+}
+
 void walk_forward(DiameterCurve& curve, std::size_t total, std::size_t first,
                   const Measure& measure) {
   std::size_t step = std::max<std::size_t>(total / paper_step, 1);
@@ -40,7 +62,8 @@ void walk_forward(DiameterCurve& curve, std::size_t total, std::size_t first,
     const std::size_t coarsest =
         previous < far_below_peak * highest ? coarsest_step : cautious_step;
     step = std::max<std::size_t>(std::clamp(step, stage / finest_step, stage / coarsest), 1);
-    stage = std::min(total, stage + step);
+    stage =
+        has_settled(curve, highest) ? next_halving(stage, total) : std::min(total, stage + step);
     const double diameter = curve[stage] = measure(stage);
     highest = std::max(highest, diameter);
     if (diameter - previous >= 1) {

@@ -1,87 +1,182 @@
-// Builds the graph of any prefix of a shuffled edge list. Each node's arcs are stored in the order
-// of insertion, so a stage needs only the start of each list. One breadth-first search numbers the
-// stage's nodes, writes their lists and finds the components.
+// Builds the graph of any prefix of a shuffled edge list. One breadth-first search numbers the
+// stage's nodes, writes their lists and finds the components. Its time goes to cache misses, so
+// what it searches is stored in one of two ways.
+//
+// Where neighbours have near ids, as in a grid or a small graph, the ids stay. Each node's arcs are
+// listed once in the order of insertion, and a stage needs only the start of each list. Otherwise
+// nodes are numbered as they are inserted, and each stage lists its own edges. Its arrays are then
+// no larger than itself, and the hubs, which come early, lie together.
 
 #include "shatter/stages.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "base/random.hpp"
 #include "graph/growing_components.hpp"
 
 namespace topoforge {
+namespace {
 
-Stages::Stages(const EdgeList& simple, Seed seed)
-    : edges_(simple.edges), first_times_(simple.node_count) {
+constexpr Count lookahead = 16;
+
+bool has_near_neighbours(std::span<const Edge> edges) {
+  constexpr NodeId near = 1 << 14;
+  return 2 * std::ranges::count_if(edges,
+                                   [](Edge edge) {
+                                     return std::max(edge.source, edge.target) -
+                                                std::min(edge.source, edge.target) <
+                                            near;
+                                   }) >=
+         std::ssize(edges);
+}
+
+/// Numbers nodes in the order in which they are first seen.
+struct Numbering {
+  /// `order` has a spare entry, since a node is written there before it is known to be new.
+  Numbering(std::size_t ids, std::size_t most_seen)
+      : number_of(ids, no_node), order(most_seen + 1) {}
+
+  NodeId see(NodeId node) {
+    const NodeId number = std::min(number_of[node], seen);
+    number_of[order[seen] = node] = number;
+    seen += Count{number == seen};
+    return number;
+  }
+
+  Buffer<NodeId> number_of;
+  Buffer<NodeId> order;
+  Count seen = 0;
+};
+
+/// Visits the neighbours in the stage of `count` edges.
+template <class Visit>
+void for_each_neighbour(std::span<const TimedArc> arcs, std::size_t count, const Visit& visit) {
+  for (const auto [neighbour, time] : arcs) {
+    if (time >= count) break;
+    visit(neighbour);
+  }
+}
+template <class Visit>
+void for_each_neighbour(std::span<const NodeId> neighbours, std::size_t /*count*/,
+                        const Visit& visit) {
+  for (const NodeId neighbour : neighbours) visit(neighbour);
+}
+
+/// The stage of `count` edges, whose nodes are `roots`. They keep those ids as their names.
+template <class Arc>
+StageGraph search_stage(const Groups<Arc>& arcs, std::size_t count, Buffer<NodeId> roots) {
+  Numbering found(arcs.size(), roots.size());
+  const Buffer<NodeId>& queue = found.order;
+  Adjacency lists;
+  lists.starts.resize(queue.size());
+  lists.values.resize(2 * count);
+  Count written = 0;
+  const auto list_neighbours = [&](Count place, const auto& entry_for) {
+    for_each_neighbour(arcs[queue[place]], count,
+                       [&](NodeId neighbour) { lists.values[written++] = entry_for(neighbour); });
+    lists.starts[place + 1] = written;
+  };
+  // Many lists are copied first and renumbered afterwards. In one loop, each arc would wait for the
+  // cache miss of the one before.
+  const auto list_wide_level = [&](Count first, Count end) {
+    const Count first_arc = written;
+    for (Count place = first; place < end; ++place) {
+      prefetch_line(&arcs.starts[queue[std::min(place + 2 * lookahead, end - 1)]]);
+      prefetch_line(arcs[queue[std::min(place + lookahead, end - 1)]].data());
+      list_neighbours(place, std::identity());
+    }
+    for (Count arc = first_arc; arc < written; ++arc) {
+      prefetch_line(&found.number_of[lists.values[std::min(arc + 2 * lookahead, written - 1)]]);
+      lists.values[arc] = found.see(lists.values[arc]);
+    }
+  };
+
+  BreadthFirstOrder order;
+  for (const NodeId root : roots) {
+    if (found.number_of[root] != no_node) continue;
+    Count levels = 0;
+    for (Count head = found.see(root); head < found.seen; ++levels) {
+      const Count level_end = found.seen;
+      if (level_end - head > 2 * lookahead)
+        list_wide_level(std::exchange(head, level_end), level_end);
+      while (head < level_end)
+        list_neighbours(head++, [&](NodeId node) { return found.see(node); });
+    }
+    order.components.starts.push_back(found.seen);
+    order.depths.push_back(levels - 1);
+  }
+  found.order.pop_back();
+  order.components.values = std::move(roots);
+  std::iota(order.components.values.begin(), order.components.values.end(), 0);
+  return {Graph(std::move(lists)), std::move(order), std::move(found.order)};
+}
+
+}  // namespace
+
+Stages::Stages(const EdgeList& simple, Seed seed) : edges_(simple.edges) {
   Random(seed).shuffle(edges_);
-  arcs_ =
-      group_by_key<Arc>(edges_.size(), simple.node_count, [&](std::size_t time, const auto& emit) {
-        const auto [source, target] = edges_[time];
-        emit(source, Arc{target, static_cast<Count>(time)});
-        emit(target, Arc{source, static_cast<Count>(time)});
-      });
+  if (!has_near_neighbours(edges_)) {
+    number_by_insertion(simple.node_count);
+    return;
+  }
+  arcs_ = group_by_key<TimedArc>(edges_.size(), simple.node_count,
+                                 [&](std::size_t time, const auto& emit) {
+                                   const auto [source, target] = edges_[time];
+                                   emit(source, TimedArc{target, static_cast<Count>(time)});
+                                   emit(target, TimedArc{source, static_cast<Count>(time)});
+                                 });
+  first_times_.resize(simple.node_count);
   for (NodeId node = 0; node < simple.node_count; ++node) {
     first_times_[node] = arcs_.size_of(node) > 0 ? arcs_[node].front().time : no_node;
   }
 }
 
+void Stages::number_by_insertion(NodeId node_count) {
+  Numbering inserted(node_count, node_count);
+  first_times_.resize(std::size_t{node_count} + 2);
+  for (std::size_t time = 0; time < edges_.size(); ++time) {
+    const Edge later = edges_[std::min(time + lookahead, edges_.size() - 1)];
+    prefetch_line(&inserted.number_of[later.source]);
+    prefetch_line(&inserted.number_of[later.target]);
+    // The edge may bring two new nodes. If it does not, a later one overwrites these.
+    first_times_[inserted.seen] = first_times_[inserted.seen + 1] = static_cast<Count>(time);
+    edges_[time] = {inserted.see(edges_[time].source), inserted.see(edges_[time].target)};
+  }
+  first_times_.resize(inserted.seen);
+  names_ = std::move(inserted.order);
+}
+
 StageGraph Stages::graph(std::size_t count) const {
-  constexpr std::size_t lookahead = 4;
-  Buffer<NodeId> roots(arcs_.size() + 1);  // The branch-free appends write one ahead.
-  Count nodes = 0;
-  for (NodeId node = 0; node < arcs_.size(); ++node) {
-    roots[nodes] = node;
-    nodes += Count{first_times_[node] < count};
+  if (names_.empty()) {
+    Buffer<NodeId> roots(first_times_.size() + 1);  // The branch-free appends write one ahead.
+    Count nodes = 0;
+    for (NodeId node = 0; node < first_times_.size(); ++node) {
+      roots[nodes] = node;
+      nodes += Count{first_times_[node] < count};
+    }
+    roots.resize(nodes);
+    return search_stage(arcs_, count, std::move(roots));
   }
-  roots.resize(nodes);
-
-  Buffer<NodeId> place_of(arcs_.size(), no_node);
-  Buffer<NodeId> queue(std::size_t{nodes} + 1);
-  Adjacency lists;
-  lists.starts.resize(queue.size());
-  lists.values.resize(2 * count);
-  Count tail = 0;
-  Count written = 0;
-  const auto list_neighbours = [&](Count place) {
-    if (place + 2 * lookahead < tail) {
-      prefetch_line(&arcs_.starts[queue[place + 2 * lookahead]]);
-      prefetch_line(arcs_[queue[place + lookahead]].data());
-    }
-    for (const auto [neighbour, time] : arcs_[queue[place]]) {
-      if (time >= count) break;
-      const NodeId number = std::min(place_of[neighbour], tail);
-      lists.values[written++] = place_of[queue[tail] = neighbour] = number;
-      tail += Count{number == tail};
-    }
-    lists.starts[place + 1] = written;
-  };
-
-  BreadthFirstOrder order;
-  for (const NodeId root : roots) {
-    if (place_of[root] != no_node) continue;
-    Count head = tail++;
-    place_of[queue[head] = root] = head;
-    Count levels = 0;
-    for (; head < tail; ++levels) {
-      for (const Count level_end = tail; head < level_end; ++head) list_neighbours(head);
-    }
-    order.components.starts.push_back(tail);
-    order.depths.push_back(levels - 1);
-  }
-  queue.pop_back();
-  order.components.values = std::move(roots);
-  std::iota(order.components.values.begin(), order.components.values.end(), 0);
-  return {Graph(std::move(lists)), std::move(order), std::move(queue)};
+  const auto nodes =
+      static_cast<NodeId>(std::ranges::lower_bound(first_times_, count) - first_times_.begin());
+  Buffer<NodeId> roots(nodes);
+  std::iota(roots.begin(), roots.end(), 0);
+  StageGraph stage = search_stage(Graph(nodes, std::span(edges_).first(count), false).out(), count,
+                                  std::move(roots));
+  for (NodeId& name : stage.names) name = names_[name];
+  return stage;
 }
 
 std::size_t Stages::giant_leap() const {
-  const auto nodes = static_cast<NodeId>(arcs_.size());
+  const auto nodes = static_cast<NodeId>(first_times_.size());
   GrowingComponents components(nodes);
   Count largest_leap = 0;
   std::size_t stage = 0;
   for (std::size_t index = 0; index < edges_.size(); ++index) {
     const Count giant = components.largest();
     if (giant + largest_leap >= nodes) break;  // Too few nodes are left for a larger leap.
+    components.prefetch(edges_[std::min(index + lookahead, edges_.size() - 1)]);
     components.add(edges_[index]);
     if (components.largest() > giant + largest_leap) {
       largest_leap = components.largest() - giant;

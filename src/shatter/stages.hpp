@@ -13,6 +13,12 @@ struct StageGraph {
   Buffer<NodeId> names;
 };
 
+struct TimedArc {
+  NodeId neighbour;
+  /// The edge's place in the order.
+  Count time;
+};
+
 /// A simple undirected graph with its edges in random order. Each stage of a run is a prefix of
 /// that order, so a search can go back as easily as forth.
 class Stages {
@@ -21,24 +27,22 @@ class Stages {
 
   [[nodiscard]] std::size_t edge_count() const { return edges_.size(); }
 
-  /// The first `count` edges and the nodes that they touch. O(n + count).
+  /// The first `count` edges and the nodes that they touch. O(n + count) at most.
   [[nodiscard]] StageGraph graph(std::size_t count) const;
 
   /// How many edges are in when one of them adds most nodes to the largest component.
   [[nodiscard]] std::size_t giant_leap() const;
 
  private:
-  struct Arc {
-    NodeId neighbour;
-    /// The edge's place in the order.
-    Count time;
-  };
+  void number_by_insertion(NodeId node_count);
 
   Buffer<Edge> edges_;
-  /// Each node's arcs in the order of insertion, so that a stage has a prefix of each list.
-  Groups<Arc> arcs_;
-  /// The time of each node's first arc.
+  /// The time of each node's first edge, or no_node.
   Buffer<Count> first_times_;
+  /// If the nodes are numbered by insertion, each one's id in the whole graph.
+  Buffer<NodeId> names_;
+  /// If not, each node's arcs in the order of insertion, so that a stage has a prefix of each list.
+  Groups<TimedArc> arcs_;
 };
 
 }  // namespace topoforge

@@ -28,7 +28,11 @@ std::pair<double, double> ratios_of(const ShatterResult& result) {
 TEST_CASE("each stage adds one edge to the one before, and knows its own components") {
   Random random(3);
   for (int round = 0; round < 30; ++round) {
-    const EdgeList whole = any_graph(25, false, random);
+    EdgeList whole = any_graph(25, false, random);
+    // Far ids make the stages number their nodes anew.
+    const NodeId spread = round % 3 == 0 ? 20'000 : 1;
+    whole.node_count *= spread;
+    for (Edge& edge : whole.edges) edge = {edge.source * spread, edge.target * spread};
     const Stages stages(whole, random());
     EdgeList earlier;
     for (std::size_t count = 1; count <= whole.edges.size(); ++count) {
@@ -71,6 +75,23 @@ TEST_CASE("the search does not stride over a peak that follows a dip") {
     return stage < 3000 ? 60.0 : 30.0;
   };
   CHECK(peak_of(search_peak(10'000, 1000, bumpy))->second == 80);
+}
+
+TEST_CASE("the search strides over a long level tail, and slows down for a later peak") {
+  constexpr std::size_t edges = 100'000'000;
+  const auto work_of = [](const DiameterCurve& curve) {
+    double work = 0;
+    for (const auto& [stage, diameter] : curve) work += ratio(stage, edges);
+    return work;
+  };
+  const auto spike = [](std::size_t stage, double peak, double height) {
+    return height / (1 + 10 * std::abs(std::log(static_cast<double>(stage) / peak)));
+  };
+  const auto early = [&](std::size_t stage) { return 5 + spike(stage, 5e4, 80); };
+  const auto both = [&](std::size_t stage) { return early(stage) + spike(stage, 3.5e7, 200); };
+  CHECK(work_of(search_peak(edges, 10'000, [](std::size_t /*stage*/) { return 1.9; })) < 2.1);
+  CHECK(work_of(search_peak(edges, 10'000, early)) < 2.1);
+  CHECK(peak_of(search_peak(edges, 10'000, both))->first == Approx(3.5e7).epsilon(0.003));
 }
 
 TEST_CASE("a broad peak takes few more stages in a huge graph than in a small one") {
