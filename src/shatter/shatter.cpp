@@ -29,12 +29,12 @@ constexpr std::size_t sources_per_component = 64;
 /// An estimated peak must be this many times the whole graph's diameter, or it may be noise.
 constexpr double least_prominence = 1.05;
 
-Stage measure_stage(const Stages& stages, std::size_t edges, DistanceOptions distances) {
-  const auto [graph, order, names] = stages.graph(edges);
+Stage measure_stage(const StageGraph& built, DistanceOptions distances) {
+  const auto& [graph, order, names] = built;
   const Buffer<Count>& starts = order.components.starts;
   distances.names = names;
   Stage stage{
-      .edges = edges,
+      .edges = graph.arc_count() / 2,
       .nodes = graph.node_count(),
       .effective_diameter = measure_distances(graph, order, distances).counts.effective_diameter()};
   for (std::size_t component = 0; component + 1 < starts.size(); ++component) {
@@ -49,8 +49,9 @@ Stage measure_stage(const Stages& stages, std::size_t edges, DistanceOptions dis
   return stage;
 }
 
-ShatterRun run_once(const EdgeList& simple, std::size_t first_stage, DistanceMethod method,
-                    Seed seed) {
+/// `whole` is the last stage, which all runs share.
+ShatterRun run_once(const EdgeList& simple, const StageGraph& whole, std::size_t first_stage,
+                    DistanceMethod method, Seed seed) {
   const Stages stages(simple, derive_seed(seed, 0));
   // All stages use the same hashes and sources, or their noise would pose as a spike.
   const DistanceOptions distances{.method = method,
@@ -60,7 +61,10 @@ ShatterRun run_once(const EdgeList& simple, std::size_t first_stage, DistanceMet
                                   .wants_closeness = false};
   ShatterRun run;
   search_peak(stages.edge_count(), first_stage, [&](std::size_t edges) {
-    return run.curve.emplace_back(measure_stage(stages, edges, distances)).effective_diameter;
+    run.curve.push_back(edges == stages.edge_count()
+                            ? measure_stage(whole, distances)
+                            : measure_stage(stages.graph(edges), distances));
+    return run.curve.back().effective_diameter;
   });
   std::ranges::sort(run.curve, {}, &Stage::edges);
 
@@ -77,9 +81,10 @@ ShatterRun run_once(const EdgeList& simple, std::size_t first_stage, DistanceMet
 
 ShatterResult shatter(const EdgeList& simple, const ShatterOptions& options) {
   if (simple.edges.empty()) throw DataError("the graph has no edges");
+  const StageGraph whole = stage_of(simple.node_count, simple.edges);
   ShatterResult result{.nodes = simple.node_count,
                        .edges = simple.edges.size(),
-                       .eigenvalue = largest_eigenvalue(Graph(simple)),
+                       .eigenvalue = largest_eigenvalue(whole.graph),
                        .distances = options.distances,
                        .runs = std::vector<ShatterRun>(options.runs)};
   if (result.distances == DistanceMethod::automatic) {
@@ -94,7 +99,7 @@ ShatterResult shatter(const EdgeList& simple, const ShatterOptions& options) {
   ProgressCounter counter(options.progress, options.runs);
   parallel_for(options.runs, [&](std::size_t run) {
     result.runs[run] =
-        run_once(simple, first_stage, result.distances, derive_seed(options.seed, run));
+        run_once(simple, whole, first_stage, result.distances, derive_seed(options.seed, run));
     counter.advance();
   });
   return result;

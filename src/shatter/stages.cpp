@@ -21,33 +21,32 @@ namespace {
 constexpr Count lookahead = 16;
 
 bool has_near_neighbours(std::span<const Edge> edges) {
-  constexpr NodeId near = 1 << 14;
-  return 2 * std::ranges::count_if(edges,
-                                   [](Edge edge) {
-                                     return std::max(edge.source, edge.target) -
-                                                std::min(edge.source, edge.target) <
-                                            near;
-                                   }) >=
-         std::ssize(edges);
+  const auto is_near = [](Edge edge) {
+    return std::abs(std::int64_t{edge.source} - edge.target) < 1 << 14;
+  };
+  return 2 * std::ranges::count_if(edges, is_near) >= std::ssize(edges);
 }
 
-/// Numbers nodes in the order in which they are first seen.
-struct Numbering {
-  /// `order` has a spare entry, since a node is written there before it is known to be new.
-  Numbering(std::size_t ids, std::size_t most_seen)
-      : number_of(ids, no_node), order(most_seen + 1) {}
+/// The node's number, which is `seen` if it has none yet. That also appends it to `order`, which
+/// needs a spare entry: to save a branch, the node is written there before it is known to be new.
+NodeId number_at_first_sight(NodeId node, NodeId* number_of, NodeId* order, Count& seen) {
+  const NodeId number = std::min(number_of[node], seen);
+  number_of[order[seen] = node] = number;
+  seen += Count{number == seen};
+  return number;
+}
 
-  NodeId see(NodeId node) {
-    const NodeId number = std::min(number_of[node], seen);
-    number_of[order[seen] = node] = number;
-    seen += Count{number == seen};
-    return number;
+template <class Test>
+Buffer<NodeId> nodes_where(std::size_t node_count, const Test& test) {
+  Buffer<NodeId> nodes(node_count + 1);  // The branch-free appends write one ahead.
+  std::size_t count = 0;
+  for (NodeId node = 0; node < node_count; ++node) {
+    nodes[count] = node;
+    count += std::size_t{test(node)};
   }
-
-  Buffer<NodeId> number_of;
-  Buffer<NodeId> order;
-  Count seen = 0;
-};
+  nodes.resize(count);
+  return nodes;
+}
 
 /// Visits the neighbours in the stage of `count` edges.
 template <class Visit>
@@ -66,8 +65,12 @@ void for_each_neighbour(std::span<const NodeId> neighbours, std::size_t /*count*
 /// The stage of `count` edges, whose nodes are `roots`. They keep those ids as their names.
 template <class Arc>
 StageGraph search_stage(const Groups<Arc>& arcs, std::size_t count, Buffer<NodeId> roots) {
-  Numbering found(arcs.size(), roots.size());
-  const Buffer<NodeId>& queue = found.order;
+  Buffer<NodeId> place_of(arcs.size(), no_node);
+  Buffer<NodeId> queue(roots.size() + 1);
+  Count tail = 0;
+  const auto see = [&](NodeId node) {
+    return number_at_first_sight(node, place_of.data(), queue.data(), tail);
+  };
   Adjacency lists;
   lists.starts.resize(queue.size());
   lists.values.resize(2 * count);
@@ -87,32 +90,38 @@ StageGraph search_stage(const Groups<Arc>& arcs, std::size_t count, Buffer<NodeI
       list_neighbours(place, std::identity());
     }
     for (Count arc = first_arc; arc < written; ++arc) {
-      prefetch_line(&found.number_of[lists.values[std::min(arc + 2 * lookahead, written - 1)]]);
-      lists.values[arc] = found.see(lists.values[arc]);
+      prefetch_line(&place_of[lists.values[std::min(arc + 2 * lookahead, written - 1)]]);
+      lists.values[arc] = see(lists.values[arc]);
     }
   };
 
   BreadthFirstOrder order;
   for (const NodeId root : roots) {
-    if (found.number_of[root] != no_node) continue;
+    if (place_of[root] != no_node) continue;
     Count levels = 0;
-    for (Count head = found.see(root); head < found.seen; ++levels) {
-      const Count level_end = found.seen;
+    for (Count head = see(root); head < tail; ++levels) {
+      const Count level_end = tail;
       if (level_end - head > 2 * lookahead)
         list_wide_level(std::exchange(head, level_end), level_end);
-      while (head < level_end)
-        list_neighbours(head++, [&](NodeId node) { return found.see(node); });
+      while (head < level_end) list_neighbours(head++, see);
     }
-    order.components.starts.push_back(found.seen);
+    order.components.starts.push_back(tail);
     order.depths.push_back(levels - 1);
   }
-  found.order.pop_back();
+  queue.pop_back();
   order.components.values = std::move(roots);
   std::iota(order.components.values.begin(), order.components.values.end(), 0);
-  return {Graph(std::move(lists)), std::move(order), std::move(found.order)};
+  return {Graph(std::move(lists)), std::move(order), std::move(queue)};
 }
 
 }  // namespace
+
+StageGraph stage_of(NodeId node_count, std::span<const Edge> edges) {
+  const Graph graph(node_count, edges, false);
+  return search_stage(graph.out(), edges.size(), nodes_where(node_count, [&](NodeId node) {
+                        return graph.out().size_of(node) > 0;
+                      }));
+}
 
 Stages::Stages(const EdgeList& simple, Seed seed) : edges_(simple.edges) {
   Random(seed).shuffle(edges_);
@@ -120,12 +129,12 @@ Stages::Stages(const EdgeList& simple, Seed seed) : edges_(simple.edges) {
     number_by_insertion(simple.node_count);
     return;
   }
-  arcs_ = group_by_key<TimedArc>(edges_.size(), simple.node_count,
-                                 [&](std::size_t time, const auto& emit) {
-                                   const auto [source, target] = edges_[time];
-                                   emit(source, TimedArc{target, static_cast<Count>(time)});
-                                   emit(target, TimedArc{source, static_cast<Count>(time)});
-                                 });
+  const auto emit_arcs = [&](std::size_t time, const auto& emit) {
+    const auto [source, target] = edges_[time];
+    emit(source, TimedArc{target, static_cast<Count>(time)});
+    emit(target, TimedArc{source, static_cast<Count>(time)});
+  };
+  arcs_ = group_by_key<TimedArc>(edges_.size(), simple.node_count, emit_arcs);
   first_times_.resize(simple.node_count);
   for (NodeId node = 0; node < simple.node_count; ++node) {
     first_times_[node] = arcs_.size_of(node) > 0 ? arcs_[node].front().time : no_node;
@@ -133,37 +142,34 @@ Stages::Stages(const EdgeList& simple, Seed seed) : edges_(simple.edges) {
 }
 
 void Stages::number_by_insertion(NodeId node_count) {
-  Numbering inserted(node_count, node_count);
+  Buffer<NodeId> number_of(node_count, no_node);
+  Count nodes = 0;
+  const auto see = [&](NodeId node) {
+    return number_at_first_sight(node, number_of.data(), names_.data(), nodes);
+  };
+  names_.resize(std::size_t{node_count} + 1);
   first_times_.resize(std::size_t{node_count} + 2);
   for (std::size_t time = 0; time < edges_.size(); ++time) {
     const Edge later = edges_[std::min(time + lookahead, edges_.size() - 1)];
-    prefetch_line(&inserted.number_of[later.source]);
-    prefetch_line(&inserted.number_of[later.target]);
+    prefetch_line(&number_of[later.source]);
+    prefetch_line(&number_of[later.target]);
     // The edge may bring two new nodes. If it does not, a later one overwrites these.
-    first_times_[inserted.seen] = first_times_[inserted.seen + 1] = static_cast<Count>(time);
-    edges_[time] = {inserted.see(edges_[time].source), inserted.see(edges_[time].target)};
+    first_times_[nodes] = first_times_[nodes + 1] = static_cast<Count>(time);
+    edges_[time] = {see(edges_[time].source), see(edges_[time].target)};
   }
-  first_times_.resize(inserted.seen);
-  names_ = std::move(inserted.order);
+  first_times_.resize(nodes);
+  names_.resize(nodes);
 }
 
 StageGraph Stages::graph(std::size_t count) const {
   if (names_.empty()) {
-    Buffer<NodeId> roots(first_times_.size() + 1);  // The branch-free appends write one ahead.
-    Count nodes = 0;
-    for (NodeId node = 0; node < first_times_.size(); ++node) {
-      roots[nodes] = node;
-      nodes += Count{first_times_[node] < count};
-    }
-    roots.resize(nodes);
-    return search_stage(arcs_, count, std::move(roots));
+    return search_stage(arcs_, count, nodes_where(arcs_.size(), [&](NodeId node) {
+                          return first_times_[node] < count;
+                        }));
   }
   const auto nodes =
       static_cast<NodeId>(std::ranges::lower_bound(first_times_, count) - first_times_.begin());
-  Buffer<NodeId> roots(nodes);
-  std::iota(roots.begin(), roots.end(), 0);
-  StageGraph stage = search_stage(Graph(nodes, std::span(edges_).first(count), false).out(), count,
-                                  std::move(roots));
+  StageGraph stage = stage_of(nodes, std::span(edges_).first(count));
   for (NodeId& name : stage.names) name = names_[name];
   return stage;
 }

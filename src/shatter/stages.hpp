@@ -13,6 +13,9 @@ struct StageGraph {
   Buffer<NodeId> names;
 };
 
+/// The stage of all these edges, in any order. O(n + m).
+StageGraph stage_of(NodeId node_count, std::span<const Edge> edges);
+
 struct TimedArc {
   NodeId neighbour;
   /// The edge's place in the order.

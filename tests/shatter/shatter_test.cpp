@@ -55,6 +55,20 @@ TEST_CASE("each stage adds one edge to the one before, and knows its own compone
   }
 }
 
+TEST_CASE("a stage with wide levels has its graph's edges, in breadth-first order") {
+  Random random(4);
+  const EdgeList whole = random_graph(2000, 3000, false, random, 2);
+  const auto [graph, order, names] = stage_of(whole.node_count, whole.edges);
+  EdgeList stage{whole.node_count};
+  for (const Edge link : links_of(graph.out()))
+    stage.edges.push_back({names[link.source], names[link.target]});
+  simplify(stage);
+  CHECK((stage.edges == whole.edges));
+  const BreadthFirstOrder searched = breadth_first_order(graph);
+  CHECK((order.components.values == searched.components.values));
+  CHECK(order.depths == searched.depths);
+}
+
 TEST_CASE("the search finds a peak before or after its start, in few stages") {
   for (const double peak : {40.0, 7000.0, 612'345.0}) {
     const auto spike = [=](std::size_t stage) {

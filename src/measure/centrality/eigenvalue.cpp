@@ -46,22 +46,6 @@ struct Tridiagonal {
   }
 };
 
-/// Lists are short, so where the values outgrow the cache, those of the next lists are fetched
-/// ahead.
-double neighbour_sum(const Adjacency& adjacency, std::size_t node, std::span<const double> values) {
-  constexpr std::size_t cached_values = 1 << 17;
-  constexpr std::size_t lookahead = 48;
-  const Count end = adjacency.starts[node + 1];
-  const bool looks_ahead =
-      values.size() > cached_values && end + lookahead <= adjacency.values.size();
-  double sum = 0;
-  for (Count arc = adjacency.starts[node]; arc < end; ++arc) {
-    if (looks_ahead) prefetch_line(&values[adjacency.values[arc + lookahead]]);
-    sum += values[adjacency.values[arc]];
-  }
-  return sum;
-}
-
 }  // namespace
 
 double largest_eigenvalue(const Graph& graph) {
@@ -88,7 +72,9 @@ double largest_eigenvalue(const Graph& graph) {
         scale * parallel_sum(size, nodes_per_chunk, [&](std::size_t begin, std::size_t end) {
           double dot = 0;
           for (std::size_t node = begin; node < end; ++node) {
-            other[node] = scale * neighbour_sum(graph.out(), node, current) - back * other[node];
+            double sum = 0;
+            for (const NodeId neighbour : graph.out()[node]) sum += current[neighbour];
+            other[node] = scale * sum - back * other[node];
             dot += other[node] * current[node];
           }
           return dot;

@@ -178,7 +178,7 @@ std::size_t push(const BallRows& rows, std::span<const NodeId> frontier, NodeId*
 
 template <Sketch Kind>
 RoundTotals commit(const BallRows& rows, std::span<const NodeId> grown, double radius,
-                   std::span<const double> weights, NodeReach* reach) {
+                   std::span<const double> weights, std::span<NodeReach> reach) {
   constexpr std::size_t width = Row<Kind>::bytes;
   const Count* starts = rows.graph->in().starts.data();
   std::uint8_t* now = rows.now;
@@ -193,15 +193,17 @@ RoundTotals commit(const BallRows& rows, std::span<const NodeId> grown, double r
       const NodeId soon = grown[place + lookahead];
       prefetch_line(now + soon * width);
       prefetch_line(next + soon * width);
-      prefetch_line(reach + soon);
+      if (!reach.empty()) prefetch_line(&reach[soon]);
       prefetch_line(starts + soon);
     }
     const NodeId node = grown[place];
     const double gain = multiplicity * growth<Kind>(now + node * width, next + node * width);
     Row<Kind>(next + node * width).store(now + node * width);
     listed[node] = 0;
-    reach[node].reached += gain;
-    reach[node].distance_sum += gain * radius;
+    if (!reach.empty()) {
+      reach[node].reached += gain;
+      reach[node].distance_sum += gain * radius;
+    }
     totals.pairs += weights.empty() ? gain : gain * weights[node];
     totals.arcs += starts[node + 1] - starts[node];
   }

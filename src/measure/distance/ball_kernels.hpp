@@ -70,7 +70,7 @@ struct BallKernels {
   std::size_t (*push)(const BallRows& rows, std::span<const NodeId> frontier, NodeId* grown);
   /// Makes the next rows the present ones, and credits their growth to `radius`.
   RoundTotals (*commit)(const BallRows& rows, std::span<const NodeId> grown, double radius,
-                        std::span<const double> weights, NodeReach* reach);
+                        std::span<const double> weights, std::span<NodeReach> reach);
 };
 
 /// The kernels for the best instruction set that this processor has.

@@ -77,7 +77,7 @@ void Balls::grow_rounds(Reach& reach, std::span<const double> weights, double mu
       frontier_size_ = kernels_.push(rows, {frontier_.data(), frontier_size_}, grown_.data());
       frontier_.swap(grown_);
       totals = kernels_.commit(rows, {frontier_.data(), frontier_size_},
-                               static_cast<double>(radius), weights, reach.nodes.data());
+                               static_cast<double>(radius), weights, reach.nodes);
     }
     if (frontier_size_ == 0) break;
     reach.add_pairs(radius, totals.pairs);
@@ -95,7 +95,7 @@ std::vector<Count> Balls::grow_to_farthest(std::span<Count> farthest) {
   const std::size_t width = row_bytes(sketch_);
   std::vector<Count> of_lane(lanes());
   Buffer<std::uint8_t> before = now_;
-  Reach unused(graph_.node_count());
+  Reach unused(0);
   grow_rounds(unused, {}, 1, [&](Count radius, std::span<const NodeId> grown) {
     std::array<std::uint64_t, widest_row / 8> arrived{};
     for (const NodeId node : grown) {
@@ -133,7 +133,7 @@ RoundTotals Balls::pull_round(const BallRows& rows, double radius, std::span<con
     frontier_size_ += list.size();
   }
   return parallel_sum(lists.size(), 1, [&](std::size_t chunk, std::size_t /*end*/) {
-    return kernels_.commit(rows, lists[chunk], radius, weights, reach.nodes.data());
+    return kernels_.commit(rows, lists[chunk], radius, weights, reach.nodes);
   });
 }
 

@@ -20,7 +20,7 @@ struct Reach {
 
   /// The weighted number of ordered pairs at each distance; entry 0 is unused.
   std::vector<double> pairs_at{0};
-  /// For each node, the marked nodes that it reaches.
+  /// For each node, the marked nodes that it reaches. Empty if only the pairs are wanted.
   Buffer<NodeReach> nodes;
 };
 

@@ -187,6 +187,12 @@ void search_deep_component(const Graph& graph, std::span<const NodeId> component
   Searcher searcher(split, pieces);
   for (const NodeId source : sources) searcher.search_from(scratch[source]);
 
+  std::int64_t pairs = searcher.changes[0];
+  for (std::size_t hops = 1; (pairs += searcher.changes[hops]) > 0; ++hops) {
+    reach.add_pairs(hops, weight * static_cast<double>(pairs));
+  }
+  if (reach.nodes.empty()) return;
+
   Buffer<std::uint64_t>& sums = searcher.distance_sums;
   for (std::size_t node = 0; node < component.size(); ++node) {
     if (node >= split.core.size()) {
@@ -197,10 +203,6 @@ void search_deep_component(const Graph& graph, std::span<const NodeId> component
     own.distance_sum += static_cast<double>(sums[node]);
   }
   for (const NodeId source : sources) --reach.nodes[source].reached;
-  std::int64_t pairs = searcher.changes[0];
-  for (std::size_t hops = 1; (pairs += searcher.changes[hops]) > 0; ++hops) {
-    reach.add_pairs(hops, weight * static_cast<double>(pairs));
-  }
 }
 
 }  // namespace topoforge

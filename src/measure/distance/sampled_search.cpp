@@ -52,6 +52,7 @@ void search_plainly(LevelSearch& search, NodeId source, double weight, Reach& re
   search.search_from(source, [&](Count hops, std::span<const NodeId> level) {
     if (hops == 0) return;
     reach.add_pairs(hops, weight * static_cast<double>(level.size()));
+    if (reach.nodes.empty()) return;
     for (const NodeId node : level) {
       ++reach.nodes[node].reached;
       reach.nodes[node].distance_sum += hops;
@@ -114,7 +115,7 @@ SampledReach search_from_sample(const Graph& graph, const BreadthFirstOrder& ord
   std::optional<Balls> balls;
   Buffer<double> weights(graph.node_count());
   Buffer<NodeId> scratch(graph.node_count());
-  Reach reach(graph.node_count());
+  Reach reach(sampling.spares_small_components ? 0 : graph.node_count());
   std::vector<NodeId> sources;
   for (std::size_t component = 0; component < components.size(); ++component) {
     const std::span<const NodeId> nodes = components[component];
@@ -135,7 +136,7 @@ SampledReach search_from_sample(const Graph& graph, const BreadthFirstOrder& ord
     }
   }
   if (balls) balls->grow(reach, weights);
-  if (graph.directed() && sampling.fills_in_short_reaches)
+  if (graph.directed() && sampling.fills_in_short_reaches && !reach.nodes.empty())
     fill_in_short_reaches(graph, reach, sampling.hash.seed);
   return {std::move(reach), std::move(sources)};
 }

@@ -26,7 +26,7 @@ struct Sampling {
   std::size_t sources;
   NodeHash hash;
   /// Gives fewer to the components that hold few of the pairs. The pairs are then counted at least
-  /// as precisely as in a connected graph, but closeness is not.
+  /// as precisely as in a connected graph, and no node's reach is kept.
   bool spares_small_components = false;
   /// Gives the nodes that reach too few sources a stand-in, which is right only on average.
   bool fills_in_short_reaches = true;
