@@ -82,8 +82,9 @@ TEST_CASE("a model with no simple or no connected graph gets a message that says
   CHECK(contains(error_of([&] { draw_exact(model, {}); }), "no connected graph"));
 }
 
-TEST_CASE("common neighbours are found in each of three ways, on every instruction set") {
-  // Of 300,000 nodes, those of degree 587 and more are hubs, and lists up to 400 are compared.
+TEST_CASE("common neighbours are found in each of four ways, on every instruction set") {
+  // Of 300,000 nodes, those of degree 587 and more are hubs. A list of 500 is marked for
+  // one of 400, and hashed for one of 1.
   Random random(8);
   const std::array<Count, 9> degrees{1, 7, 8, 16, 17, 100, 400, 500, 700};
   EdgeList graph{300'000};
@@ -98,7 +99,7 @@ TEST_CASE("common neighbours are found in each of three ways, on every instructi
   EdgeSwapper swapper(graph, {classes, classes, graph.edges.size()});
   for_each_instruction_set([&] {
     const Neighbourhoods around(swapper);
-    std::vector<NodeId> room;
+    Neighbourhoods::Room room;
     for (NodeId first = 0; first < degrees.size(); ++first) {
       for (NodeId second = 0; second < degrees.size(); ++second) {
         std::vector<NodeId> expected;

@@ -64,9 +64,9 @@ class Annealer {
     recount_energies();
   }
 
-  /// Lets the energies of Cost::search join in, or has them count anew.
+  /// Lets the energies of Cost::search join in.
   void include_searches() {
-    includes_searches_ = true;
+    if (std::exchange(includes_searches_, true)) return;
     for_each([&](auto& energy) {
       if (energy.cost == Cost::search) energy.recount(state_);
     });

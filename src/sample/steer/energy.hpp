@@ -17,7 +17,7 @@ struct alignas(64) Evaluation {
   std::size_t steps = 0;
   /// Scratch space. Whoever uses `zeros` leaves it so.
   NodeMarks marks;
-  std::vector<NodeId> nodes;
+  Neighbourhoods::Room room;
   std::vector<std::int8_t> zeros;
   Adjacency graph;
 };

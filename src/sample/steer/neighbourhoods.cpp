@@ -1,7 +1,7 @@
 // Adjacency lists under swaps. Degrees never change, so each list keeps its place, and a swap
 // overwrites four entries. The lists are unsorted. Common neighbours are found by looking the
-// shorter list up in a hub's row of bits, by comparing all pairs in SIMD if both lists are short,
-// and otherwise in the swapper's hash set.
+// shorter list up in a hub's row of bits, or else in the cheapest of three ways: comparing all
+// pairs in SIMD, marking the shorter list in a row of its own, or asking the swapper's hash set.
 
 #include "sample/steer/neighbourhoods.hpp"
 
@@ -56,29 +56,40 @@ void Neighbourhoods::swap(End first, End second) {
   }
 }
 
-std::span<const NodeId> Neighbourhoods::common(NodeId first, NodeId second,
-                                               std::vector<NodeId>& buffer) const {
-  constexpr Count longest_compared = 400;
+std::span<const NodeId> Neighbourhoods::common(NodeId first, NodeId second, Room& room) const {
   if (degree(first) > degree(second)) std::swap(first, second);
   const std::span<const NodeId> fewer = lists_[first];
-  if (buffer.size() < fewer.size()) buffer.resize(fewer.size());
-  const auto those_with = [&](const auto& is_shared) {
-    NodeId* found = buffer.data();
-    for (const NodeId neighbour : fewer) {
+  const std::span<const NodeId> more = lists_[second];
+  if (room.nodes.size() <= fewer.size()) room.nodes.resize(fewer.size() + 1);
+  const auto those_of = [&](std::span<const NodeId> list, const auto& is_shared) {
+    NodeId* found = room.nodes.data();
+    for (const NodeId neighbour : list) {
       *found = neighbour;
       found += is_shared(neighbour);
     }
-    return std::span(buffer.data(), found);
+    return std::span(room.nodes.data(), found);
   };
-  if (row_of_[second] != no_node) {
-    const std::uint64_t* row = &hub_rows_[row_of_[second] * row_words_];
-    return those_with([row](NodeId node) { return row[node / 64] >> node % 64 & 1; });
+  const auto in_row = [](const std::uint64_t* row) {
+    return [row](NodeId node) { return row[node / 64] >> node % 64 & 1; };
+  };
+  if (row_of_[second] != no_node)
+    return those_of(fewer, in_row(&hub_rows_[row_of_[second] * row_words_]));
+
+  // In about nanoseconds.
+  const std::size_t comparing = more.size() * (fewer.size() + 8) / 48;
+  const std::size_t marking = more.size() * 3 / 4 + 2 * fewer.size();
+  const std::size_t hashing = 40 + 14 * fewer.size();
+  if (comparing <= std::min(marking, hashing))
+    return {room.nodes.data(), intersect_(fewer, more, room.nodes.data())};
+  if (hashing <= marking) {
+    for (const NodeId neighbour : fewer) swapper_->prefetch_edge({neighbour, second});
+    return those_of(fewer, [&](NodeId node) { return swapper_->has_edge({node, second}); });
   }
-  if (degree(second) <= longest_compared) {
-    return {buffer.data(), intersect_(fewer, lists_[second], buffer.data())};
-  }
-  for (const NodeId neighbour : fewer) swapper_->prefetch_edge({neighbour, second});
-  return those_with([&](NodeId node) { return swapper_->has_edge({node, second}); });
+  room.row.resize(row_words_);
+  for (const NodeId node : fewer) room.row[node / 64] |= std::uint64_t{1} << node % 64;
+  const std::span<const NodeId> found = those_of(more, in_row(room.row.data()));
+  for (const NodeId node : fewer) room.row[node / 64] = 0;
+  return found;
 }
 
 bool Neighbourhoods::would_cut_off(const Swap& swap, NodeMarks& marks,

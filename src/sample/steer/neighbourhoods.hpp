@@ -51,8 +51,14 @@ class Neighbourhoods {
   /// Makes the swap in the swapper too.
   void swap(End first, End second);
 
-  /// The common neighbours, in time linear in the lower degree. They are written to `buffer`.
-  std::span<const NodeId> common(NodeId first, NodeId second, std::vector<NodeId>& buffer) const;
+  /// What one thread needs to find common neighbours.
+  struct Room {
+    std::vector<NodeId> nodes;
+    /// All zeros between uses.
+    std::vector<std::uint64_t> row;
+  };
+  /// The common neighbours, in time linear in the lower degree. They lie in `room`.
+  std::span<const NodeId> common(NodeId first, NodeId second, Room& room) const;
 
   /// Whether the swap would break a small component off the graph. It looks no further than a few
   /// dozen nodes. If not, it appends the swap's four nodes and all others whose neighbours it read.

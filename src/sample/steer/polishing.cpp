@@ -31,7 +31,18 @@ double loss_of(const Misses& misses) {
   return sum;
 }
 
+bool Polisher::can_move_figures() {
+  const std::size_t links = state_.links.list.edges.size();
+  if (links < tuning.least_links_to_hurry) return true;
+  const std::size_t made = annealer_.try_undoable_swaps(
+      static_cast<std::size_t>(schedule_.swaps_per_round), tuning.last_temperature,
+      static_cast<std::size_t>(schedule_.search_steps_per_round / 2));
+  annealer_.undo();
+  return ratio(made, links) >= tuning.least_polished_share;
+}
+
 void Polisher::polish(ProgressCounter& counter) {
+  if (!can_move_figures()) return;
   // Paths come first, and trials that leave out the rest of behaviour cost a fraction.
   if (schedule_.behaviour_steps > 0) {
     measures_behaviour_ = false;

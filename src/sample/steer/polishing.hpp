@@ -32,6 +32,8 @@ class Polisher {
   [[nodiscard]] Misses misses() const;
 
  private:
+  /// Not if searching is so dear that a trial makes only a few swaps in a large graph.
+  bool can_move_figures();
   void run_trials(double last_step, ProgressCounter& counter, bool (*is_done)(const Misses&));
   [[nodiscard]] Misses measure(Seed seed, std::size_t replicates) const;
   void add_behaviour(const Snapshot& now, Seed seed, std::size_t replicates, Misses& misses) const;

@@ -34,7 +34,6 @@ class Steering {
       anneal();
       polisher_.polish(counter_);
     }
-    // Batches leave the searching energies' sums a little off.
     annealer_.include_searches();
     const Novelty novelty = swaps ? make_new() : Novelty::is_new;
     annealer_.finish();
@@ -51,14 +50,16 @@ class Steering {
   }
 
   void anneal() {
+    Misses earlier;
     for (std::size_t round = 0; round < schedule_.rounds;) {
       if (round == schedule_.first_searching_round) annealer_.include_searches();
       const Snapshot now = run_round(schedule_.temperature(round));
       const Misses misses = annealer_.adapt(now, ratio(round + 1, schedule_.rounds));
-      std::size_t next = round + (can_hurry(misses) ? tuning.hurried_rounds : 1);
+      std::size_t next = round + (can_hurry(misses, earlier) ? tuning.hurried_rounds : 1);
       next =
           std::min(next, round < schedule_.first_searching_round ? schedule_.first_searching_round
                                                                  : schedule_.rounds);
+      earlier = misses;
       for (; round < next; ++round) counter_.advance();
     }
   }
@@ -83,14 +84,15 @@ class Steering {
     return snapshot();
   }
 
-  /// Whether a large graph is on its targets already, so that it can be cooled in fewer rounds.
-  /// The attack is left out, since the counts of a hierarchy may put it out of reach.
-  [[nodiscard]] bool can_hurry(Misses misses) const {
-    misses.figures.erase("hubs_to_halve");
-    for (const char* name : {"twins", "squares"})
-      misses.add(name, misses.of(name) / tuning.hurried_leniency);
+  /// Whether a large graph can be cooled in fewer rounds, as each figure is on its target or has
+  /// stopped moving.
+  [[nodiscard]] bool can_hurry(const Misses& misses, const Misses& earlier) const {
+    Misses open;
+    for (const auto& [name, miss] : misses.figures)
+      open.add(name,
+               std::min(std::abs(miss), tuning.hurried_rounds * std::abs(miss - earlier.of(name))));
     return state_.links.list.edges.size() >= tuning.least_links_to_hurry &&
-           loss_of(misses) <= tuning.loss_to_hurry;
+           loss_of(open) <= tuning.loss_to_hurry;
   }
 
   Novelty make_new() {

@@ -42,12 +42,11 @@ struct SteeringTuning {
   double usual_lower_degree = 120;
   /// If clustering is x per cent short, a round is x times as long, up to this much.
   double longest_stretch = 3.5;
-  /// A graph of this size with no more than this loss cools by several rounds' worth in each.
+  /// A graph of this size cools by several rounds' worth in one, if those rounds could take no more
+  /// than this off its loss at the present pace.
   std::size_t least_links_to_hurry = 200'000;
-  double loss_to_hurry = 0.5;
-  /// Twins and squares, which come slowly, count so many times less in that.
-  double hurried_leniency = 4;
-  std::size_t hurried_rounds = 5;
+  double loss_to_hurry = 0.7;
+  std::size_t hurried_rounds = 9;
   /// How long to try to connect the graph after a round, before the round is taken back.
   std::size_t connecting_rounds = 100;
   /// If all rounds together make fewer swaps, the counts leave too little choice.
@@ -90,6 +89,9 @@ struct SteeringTuning {
   double score_tolerance = 0.0035;
   double behaviour_tolerance = 0.025;
   double negligible_loss = 0.4;
+  /// A graph that may hurry is not polished if the largest trial changes less than this share of
+  /// its links.
+  double least_polished_share = 0.001;
 
   // Proposing and judging swaps.
   /// The share of swaps that start at a node which an energy has singled out.
@@ -100,6 +102,8 @@ struct SteeringTuning {
   double least_closing_share = 0.3;
   double most_closing_share = 0.95;
   double shortfall_to_seek = 0.01;
+  /// A link between two hubs of this degree is dear to measure, and is not sought.
+  std::size_t least_unsought_degree = 300;
   int loose_contestants = 8;
   int closing_tries = 4;
   int seeking_closing_tries = 12;

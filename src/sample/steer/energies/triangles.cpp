@@ -52,7 +52,7 @@ double TriangleEnergy::evaluate(const Swap& swap, Evaluation& evaluation) const 
   const auto add_link = [&](Edge link, double sign, Edge skipped) {
     double triangles = 0;
     for (const NodeId corner :
-         state_.neighbourhoods.common(link.source, link.target, evaluation.nodes)) {
+         state_.neighbourhoods.common(link.source, link.target, evaluation.room)) {
       if (corner == skipped.source || corner == skipped.target) continue;
       add_at(corner, sign);
       triangles += sign;
@@ -87,12 +87,13 @@ void TriangleEnergy::adapt(Feedback& feedback) const {
   const Neighbourhoods& neighbourhoods = state_.neighbourhoods;
   tightness.resize(feedback.misses.of("clustering") < -tuning.shortfall_to_seek ? links.size() : 0);
   parallel_chunks(tightness.size(), 1 << 12, [&](std::size_t begin, std::size_t end) {
-    std::vector<NodeId> buffer;
+    Neighbourhoods::Room room;
     for (std::size_t link = begin; link < end; ++link) {
       const auto [source, target] = links[link];
       const Count most = std::min(neighbourhoods.degree(source), neighbourhoods.degree(target)) - 1;
-      const std::size_t triangles = neighbourhoods.common(source, target, buffer).size();
-      tightness[link] = static_cast<std::uint8_t>(most == 0 ? 255 : 255 * triangles / most);
+      const bool is_spared = most == 0 || most >= tuning.least_unsought_degree;
+      tightness[link] = static_cast<std::uint8_t>(
+          is_spared ? 255 : 255 * neighbourhoods.common(source, target, room).size() / most);
     }
   });
 }
