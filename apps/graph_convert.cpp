@@ -36,7 +36,8 @@ int main(int argc, char** argv) {
     output.check({path});
     LoadedGraph loaded = load_graph(path, reading);
     if (min_degree > 0) keep_min_degree(loaded, min_degree);
-    if (!partition_path.empty()) loaded.blocks = load_blocks(partition_path, loaded.labels);
+    if (!partition_path.empty())
+      loaded.blocks = load_blocks(partition_path, loaded.labels).block_of;
     output.write(loaded);
     return exit_success;
   });

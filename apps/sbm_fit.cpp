@@ -24,12 +24,20 @@ constexpr const char* examples =
   sbm-fit --private 2 conn.log -o shareable.json
 )";
 
-Partition load_partition(const std::string& path, const Labels& labels,
-                         std::optional<BlockId> blocks) {
-  Partition partition = Partition::from_labels(load_blocks(path, labels));
-  if (blocks.value_or(partition.blocks) == partition.blocks) return partition;
-  throw UsageError(fmt::format("-k is {}, but {} has {}", *blocks, input_name(path),
-                               counted(partition.blocks, "block")));
+/// A nested model takes the file's levels, or else gets some above the file's blocks.
+FittedModel fit_to_partition(const LoadedGraph& loaded, const std::string& path,
+                             const SearchOptions& search) {
+  PartitionTable table = load_blocks(path, loaded.labels, search.nested);
+  const Partition partition = Partition::from_labels(std::move(table.block_of));
+  if (search.blocks.value_or(partition.blocks) != partition.blocks) {
+    throw UsageError(fmt::format("-k is {}, but {} has {}", *search.blocks, input_name(path),
+                                 counted(partition.blocks, "block")));
+  }
+  FittedModel fitted = build_model(loaded, partition, search.kind);
+  if (search.nested)
+    nest_model(fitted.model,
+               table.parents.empty() ? find_parents(fitted.model, search.seed) : table.parents);
+  return fitted;
 }
 
 /// Refuses a bad value in what the model would learn, and warns of a choice that it cannot learn.
@@ -66,6 +74,8 @@ struct Request {
                 });
     tool.choice("--model", "With degree correction (default) or without", search.kind,
                 model_kind_names);
+    tool.flag("--nested", "Also group the blocks, level by level; finds smaller ones",
+              [&] { search.nested = true; });
     tool.choice("--search", "Default: multilevel; kl is the paper's search", search.method,
                 search_method_names);
     tool.real("--effort", "Trades time for fit (default 1)", search.effort, 0.1, 1000);
@@ -112,6 +122,9 @@ FittedModel fit_privately(const EdgeList& graph, const Request& request) {
   FittedModel fitted = naming_file(input_name(request.graph_path), [&] {
     return fit_private_model(graph, request.epsilon, request.search.kind);
   });
+  // The levels come from the model alone, and so spend nothing.
+  if (request.search.nested)
+    nest_model(fitted.model, find_parents(fitted.model, request.search.seed));
   say(fmt::format("spent epsilon {} on this model; each further fit of the graph spends it again",
                   request.epsilon));
   return fitted;
@@ -125,8 +138,7 @@ FittedModel fit_plainly(const LoadedGraph& loaded, const Request& request) {
   SearchOptions search = request.search;
   search.progress = progress_line("fitting");
   if (request.partition_path.empty()) return fit_model(loaded, search);
-  return build_model(loaded, load_partition(request.partition_path, loaded.labels, search.blocks),
-                     search.kind);
+  return fit_to_partition(loaded, request.partition_path, search);
 }
 
 /// What to try if the search was free to choose and found no blocks, and otherwise nothing.
@@ -144,8 +156,8 @@ void describe_blocks(const FittedModel& fitted, const LoadedGraph& loaded, const
   const std::vector<BlockProfile> profiles = profile_blocks(fitted, loaded);
   if (table != nullptr) table->write(format_block_table(profiles, model.directed));
   if (plot == nullptr) return;
-  plot->write(plot_model(model, profiles, order_by_number(model), file_title(request.graph_path),
-                         one_block_hint(model, request)));
+  plot->write(
+      plot_model(model, profiles, file_title(request.graph_path), one_block_hint(model, request)));
 }
 
 }  // namespace

@@ -164,14 +164,14 @@ LoadedGraph load_graph_among_others(const std::string& path, const ReadOptions& 
   return std::move(*loaded);
 }
 
-std::vector<BlockId> load_blocks(const std::string& path, const Labels& labels) {
+PartitionTable load_blocks(const std::string& path, const Labels& labels, bool with_levels) {
   Input input = Input::open(path);
-  PartitionTable table = read_partition(input, labels);
+  PartitionTable table = read_partition(input, labels, with_levels);
   if (table.unused_rows > 0) {
     say(fmt::format("{}: passed over {} for nodes that the graph lacks", input.name(),
                     counted(table.unused_rows, "row")));
   }
-  return std::move(table.block_of);
+  return table;
 }
 
 }  // namespace topoforge::app

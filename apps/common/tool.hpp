@@ -8,6 +8,7 @@
 
 #include "common/command_line.hpp"
 #include "common/messages.hpp"
+#include "io/table/node_table.hpp"
 #include "topoforge/io.hpp"
 #include "topoforge/output.hpp"
 
@@ -81,7 +82,7 @@ LoadedGraph load_graph_among_others(const std::string& path, const ReadOptions& 
                                     bool is_one_of_many);
 
 /// Reads a file of node, block rows, and tells the user of rows that are passed over.
-std::vector<BlockId> load_blocks(const std::string& path, const Labels& labels);
+PartitionTable load_blocks(const std::string& path, const Labels& labels, bool with_levels = false);
 
 /// An input's name in plots and reports. It leaves out the folders, since those files get shared.
 std::string file_title(const std::string& path);

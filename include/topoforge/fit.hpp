@@ -15,6 +15,8 @@ struct SearchOptions {
   ModelKind kind = ModelKind::dcbm;
   /// With a number the likelihood is maximised, and without one the description length minimised.
   std::optional<BlockId> blocks;
+  /// Peixoto's nested model. With a number of blocks, levels are found above those.
+  bool nested = false;
   SearchMethod method = SearchMethod::multilevel;
   /// Independent searches, of which the best is kept. 0 chooses by the graph's size.
   std::size_t restarts = 0;
@@ -28,7 +30,10 @@ struct SearchOptions {
 /// edges. Throws a UsageError if it does not allow the options.
 Partition find_partition(const EdgeList& graph, const SearchOptions& options);
 
-/// build_model() of find_partition(), which is quicker than the two in turn.
+/// build_model() of find_partition(), which is quicker than the two in turn and keeps any levels.
 FittedModel fit_model(const LoadedGraph& loaded, const SearchOptions& options);
+
+/// The levels above a model's blocks that give the shortest description found, for nest_model().
+Parents find_parents(const Model& model, Seed seed);
 
 }  // namespace topoforge

@@ -193,6 +193,10 @@ struct DegreeRun {
 /// The degrees of the nodes that the runs stand for.
 Degrees expand_runs(std::span<const DegreeRun> runs);
 
+/// For each level of a nested model but the top, from the lowest, the parent of each of its blocks.
+/// Each parent has a child, and the top level is a single block.
+using Parents = std::vector<std::vector<BlockId>>;
+
 /// What is kept of a graph. It has no labels, but unless it is private it is as confidential as the
 /// graph. Its nodes are numbered block by block, and within a block by falling degree.
 /// docs/model.md describes each member.
@@ -203,6 +207,8 @@ struct Model {
   Count edges = 0;
   Count components = 0;
   std::vector<Count> block_sizes;
+  /// Only in a nested model, whose lowest level the other members describe.
+  std::optional<Parents> parents;
   /// The edges between each two blocks that have any, in canonical order.
   std::vector<CountedEdge> block_edges;
   /// No run reaches over two blocks.
@@ -229,6 +235,8 @@ struct Model {
   bool operator==(const Model&) const = default;
 
   [[nodiscard]] BlockId blocks() const { return static_cast<BlockId>(block_sizes.size()); }
+  /// The number of blocks at each level, from the lowest. Empty if the model is flat.
+  [[nodiscard]] std::vector<Count> levels() const;
   /// The block of each node.
   [[nodiscard]] std::vector<BlockId> node_blocks() const;
   /// The nodes and edge ends of each block.
@@ -252,6 +260,10 @@ FittedModel build_model(const EdgeList& graph, const Partition& partition, Model
 
 /// Also learns the attributes that models have a place for. Their bad values count as missing.
 FittedModel build_model(const LoadedGraph& loaded, const Partition& partition, ModelKind kind);
+
+/// Puts levels above the model's blocks, and gives it the description length of the nested model.
+/// A top level is added if the parents do not end in one.
+void nest_model(Model& model, Parents parents);
 
 /// Throws a DataError unless all counts agree with each other, as those of a graph do.
 void validate(const Model& model);

@@ -30,7 +30,7 @@ SECTIONS = {
     ],
     "formats": [formats.readers, formats.growth, formats.attributes, formats.small_graphs],
     "shapes": [shapes.tiny, shapes.medium, shapes.large, shapes.classic],
-    "fit": [fitting.real_graphs, fitting.challenge, fitting.planted],
+    "fit": [fitting.real_graphs, fitting.nested_models, fitting.challenge, fitting.planted],
     "fidelity": [
         fidelity.beside_peers,
         fidelity.behaviour,

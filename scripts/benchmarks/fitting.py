@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from pathlib import Path
 
-from .harness import Bench, Run, header, row
+from .harness import CORES, Bench, Run, header, row
 
 REAL = ["polblogs", "power", "as-22july06", "orbis-skitter", "email-Enron", "ca-CondMat", "cisco"]
 CHALLENGE = ["5k-low-overlap-low-variation", "5k-high-overlap-high-variation", "20k", "50k"]
@@ -34,23 +34,28 @@ def fit_and_score(bench: Bench, graph: Path, truth: Path, *options: str) -> tupl
     return ours, f"{ours.json()['blocks']} of {blocks}", f"{f1:.4f}"
 
 
-def real_graphs(bench: Bench) -> None:
-    """Beside the median description length and the least time of three graph-tool fits"""
+def beside_graph_tool(bench: Bench, nested: bool) -> None:
+    options = ["--nested"] if nested else []
     header(
         "graph", "blocks", "nats", "against graph-tool", "topoforge", "graph-tool", "off entropy()"
     )
     ratios = []
     for name, graph in bench.each_real(REAL):
-        ours = bench.run("sbm-fit", graph, repeats=5)
-        peer = bench.graph_tool_fit(name)
+        ours = bench.run("sbm-fit", graph, *options, repeats=5)
+        peer = (
+            bench.peer("graph-tool", "fit", graph, 3, "nested", threads=CORES)
+            if nested
+            else bench.graph_tool_fit(name)
+        )
         seconds = peer["seconds"]
         ratios.append(seconds / ours.seconds)
         length = ours.json()["description_length"]
-        model = bench.model(graph)
-        entropy = bench.peer("graph-tool", "entropy", graph, model.with_suffix(".tsv"))["entropy"]
+        model = bench.model(graph, *options)
+        task = "nested_entropy" if nested else "entropy"
+        entropy = bench.peer("graph-tool", task, graph, model.with_suffix(".tsv"))["entropy"]
         row(
             name,
-            ours.json()["blocks"],
+            ", ".join(map(str, ours.json()["levels"])) if nested else ours.json()["blocks"],
             f"{length:,.0f}",
             f"{length / peer['entropy'] - 1:+.2%}",
             f"{ours.seconds:.3f} s",
@@ -58,6 +63,16 @@ def real_graphs(bench: Bench) -> None:
             f"{abs(json.loads(model.read_text())['description_length'] / entropy - 1):.0e}",
         )
     print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.0f}x")
+
+
+def real_graphs(bench: Bench) -> None:
+    """Beside the median description length and the least time of three graph-tool fits"""
+    beside_graph_tool(bench, nested=False)
+
+
+def nested_models(bench: Bench) -> None:
+    """Nested models, beside three runs of minimize_nested_blockmodel_dl in the same way"""
+    beside_graph_tool(bench, nested=True)
 
 
 def challenge(bench: Bench) -> None:

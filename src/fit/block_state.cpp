@@ -7,6 +7,8 @@
 
 #include <array>
 
+#include "fit/nested/nesting.hpp"
+
 namespace topoforge {
 namespace {
 
@@ -53,10 +55,14 @@ BlockCounts::BlockCounts(const Objective& objective, const CoarseGraph& graph,
 
 void BlockCounts::rescore() {
   const Objective& terms = *objective_;
+  score_ = nesting_ ? nesting_->score() : terms.prior(blocks());
+  if (is_upper()) {
+    score_ += upper_score();
+    return;
+  }
   // The matrix lists all edges from both ends.
-  score_ = terms.prior(blocks()) + edges_.sum([&](Count edges) {
-    return terms.between(edges);
-  }) / 2 + nodes_.sum([&](Count nodes) { return terms.degree_class(nodes); });
+  score_ += edges_.sum([&](Count edges) { return terms.between(edges); }) / 2 +
+            nodes_.sum([&](Count nodes) { return terms.degree_class(nodes); });
   for (BlockId block = 0; block < blocks(); ++block) {
     const Count inner = edges_(keys_.make(block, 0), block);
     score_ += terms.within(inner) - terms.between(inner) * keys_.directions() / 2 +
@@ -72,8 +78,10 @@ double BlockCounts::leave_gain(const Mover& mover) const {
 double BlockCounts::leave_gain_without_prior(const Mover& mover) const {
   const Objective& terms = *objective_;
   const BlockId home = mover.home;
+  const double refund = nesting_ ? nesting_->price(mover, home) : 0;
+  if (is_upper()) return upper_leave_gain(mover) + refund;
   const Totals rest = totals_[home] - mover.totals;
-  double gain = -terms.weight_change(rest, mover.totals);
+  double gain = refund - terms.weight_change(rest, mover.totals);
   for (const auto [node_class, count] : mover.classes) {
     gain -= terms.degree_class_change(nodes_(node_class, home) - count, count);
   }
@@ -89,9 +97,11 @@ double BlockCounts::leave_gain_without_prior(const Mover& mover) const {
 
 double BlockCounts::join_gain(const Mover& mover, BlockId block) const {
   const Objective& terms = *objective_;
+  const double price = nesting_ ? nesting_->price(mover, block) : 0;
+  if (is_upper()) return upper_join_gain(mover, block) - price;
   double gain = terms.degree_prior(totals_[block] + mover.totals) -
                 terms.degree_prior(totals_[block]) +
-                terms.weight_change(totals_[block], mover.totals);
+                terms.weight_change(totals_[block], mover.totals) - price;
   for (const auto [node_class, count] : mover.classes) {
     gain += terms.degree_class_change(nodes_(node_class, block), count);
   }

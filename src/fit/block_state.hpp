@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -8,6 +9,8 @@
 #include "model/objective.hpp"
 
 namespace topoforge {
+
+class Nesting;
 
 /// A supernode that is about to move, with all that the gain of its move depends on.
 struct Mover {
@@ -32,6 +35,7 @@ class BlockCounts {
   BlockCounts(const Objective& objective, const CoarseGraph& graph, const Partition& partition);
 
   [[nodiscard]] const Objective& objective() const { return *objective_; }
+  [[nodiscard]] bool is_upper() const { return objective_->criterion() == Criterion::upper_level; }
   [[nodiscard]] ArcKeys keys() const { return keys_; }
   [[nodiscard]] BlockId blocks() const { return static_cast<BlockId>(totals_.size()); }
   [[nodiscard]] const Totals& totals(BlockId block) const { return totals_[block]; }
@@ -39,6 +43,26 @@ class BlockCounts {
   [[nodiscard]] const CountMatrix& edges() const { return edges_; }
   /// By class and block.
   [[nodiscard]] const CountMatrix& nodes() const { return nodes_; }
+
+  /// The edges under an arc key of a block, and the pairs of nodes that they can join if the block
+  /// has that size.
+  struct Spread {
+    std::uint64_t pairs;
+    Count edges;
+  };
+  [[nodiscard]] Spread spread(Count key, BlockId block, Count size) const {
+    const BlockId other = keys_.neighbour(key);
+    if (other != block) return {std::uint64_t{size} * totals_[other].nodes, edges_(key, block)};
+    return {pairs_within(size, keys_.directed()), edges_(key, block) / (2 / keys_.directions())};
+  }
+
+  /// The levels above the blocks, or null. Gains then include their prices, so that after a move
+  /// the score is a lower bound.
+  [[nodiscard]] const Nesting* nesting() const { return nesting_.get(); }
+  void set_nesting(std::shared_ptr<const Nesting> nesting) {
+    nesting_ = std::move(nesting);
+    rescore();
+  }
 
   /// The objective's value, with every block counted in the prior. O(1).
   [[nodiscard]] double score() const { return score_; }
@@ -63,7 +87,17 @@ class BlockCounts {
   void rescore();
 
  private:
+  // For Criterion::upper_level, in nested/upper_gains.cpp.
+  [[nodiscard]] double upper_score() const;
+  [[nodiscard]] double upper_leave_gain(const Mover& mover) const;
+  [[nodiscard]] double upper_join_gain(const Mover& mover, BlockId block) const;
+  /// What a new size does to the block's edges to all others but one.
+  [[nodiscard]] double resize_gain(BlockId block, std::uint64_t size, BlockId left_out) const;
+  /// What a new size and new inner edges do to the block's own terms.
+  [[nodiscard]] double upper_inner_gain(BlockId block, Count size, Count inner) const;
+
   const Objective* objective_;
+  std::shared_ptr<const Nesting> nesting_;
   ArcKeys keys_;
   Count class_count_;
   CountMatrix edges_;

@@ -16,12 +16,11 @@ namespace topoforge {
 /// not 0, so that memory stays linear in the graph whatever the number of blocks.
 class CountMatrix {
  public:
-  /// Dense rows are padded with zeros to a multiple of this, for SIMD.
-  static constexpr std::size_t row_multiple = 16;
+  /// Dense rows are padded with zeros to this length, for SIMD.
+  static std::size_t padded(std::size_t columns) { return divide_up(columns, 16) * 16; }
 
   CountMatrix(std::size_t rows, std::size_t columns, std::size_t most_cells)
-      : stride_(divide_up(columns, row_multiple) * row_multiple),
-        is_dense_(rows * stride_ <= most_cells) {
+      : stride_(padded(columns)), is_dense_(rows * stride_ <= most_cells) {
     if (is_dense_) cells_.assign(rows * stride_, 0);
   }
 

@@ -6,6 +6,9 @@
 // The first blocks are regions, in which hubs lie beside their leaves. No move or merge parts
 // those, so after a few rounds each block is cut in two by degree.
 //
+// A nested model's upper levels are fitted anew after each round, and price the moves and merges of
+// the next.
+//
 // A wrong merge cannot be undone by moves. Each further cycle therefore splits the best blocks so
 // far and descends again, and is kept only if it ends with a better score.
 
@@ -19,6 +22,7 @@
 #include "fit/moves/splits.hpp"
 #include "fit/moves/sweeps.hpp"
 #include "fit/moves/tree_moves.hpp"
+#include "fit/nested/level_search.hpp"
 
 namespace topoforge {
 namespace {
@@ -29,6 +33,7 @@ constexpr double descent_temperature = 1;
 constexpr double first_annealing_temperature = 1.5;
 /// A sweep's time grows with the blocks, so a search starts with no more. Splits can add to them.
 constexpr double most_first_blocks = 320;
+constexpr double most_first_nested_blocks = 800;
 /// A cycle keeps splitting while blocks times edge ends stays below this.
 constexpr double fine_split_budget = 3e7;
 constexpr std::size_t cluster_levels = 6;
@@ -58,6 +63,14 @@ struct Schedule {
       least_kept = 0.7;
       rounds_per_clusters = 1;
     }
+    crowded_blocks = 0.7 * many_blocks;
+    if (options.upper != nullptr) {
+      // Levels make small blocks affordable.
+      many_blocks = std::min(2 * std::sqrt(ends / 2), most_first_nested_blocks);
+      crowded_blocks = most_first_nested_blocks;
+      opening_rounds = 1;
+      rounds_per_clusters = 3;
+    }
     first_blocks = static_cast<BlockId>(std::clamp<double>(many_blocks, 1, graph.size()));
     split_blocks =
         static_cast<BlockId>(std::min(many_blocks, fine_split_budget * options.effort / ends));
@@ -67,6 +80,8 @@ struct Schedule {
 
   double ends = 0;
   BlockId first_blocks;
+  /// With more blocks than this at the end, a start with still more might have scored better.
+  double crowded_blocks;
   /// How many blocks a cycle splits into, if that is more than twice those that it has.
   BlockId split_blocks;
   std::size_t cycles;
@@ -109,9 +124,8 @@ class Search {
   }
 
  private:
-  /// Whether so many of the blocks it started with survived that more might score better still.
   [[nodiscard]] bool may_want_more_blocks(const BlockState& state) const {
-    return !options_.blocks && state.counts.blocks() > 0.7 * schedule_.first_blocks;
+    return !options_.blocks && state.counts.blocks() > schedule_.crowded_blocks;
   }
 
   Partition first_start() {
@@ -149,6 +163,7 @@ class Search {
   BlockState improve(Partition start) {
     BlockState state = descend(BlockState(objective_, graph_, std::move(start)));
     anneal(state);
+    update_levels(state);
     return state;
   }
 
@@ -162,6 +177,7 @@ class Search {
     for (std::size_t round = 0;; ++round) {
       report(1 - state.counts.blocks() / first_blocks);
       settle(state, round);
+      update_levels(state);
       if (best && state.counts.score() <= best->counts.score()) return std::move(*best);
       if (state.counts.blocks() == fewest) return state;
       merge_round(state, &best);
@@ -199,6 +215,7 @@ class Search {
       if (options_.blocks || left % 6 == 1)
         sweep_trees(graph_, trees_, state, temperature, random_);
       sweeper_.sweep(state, temperature, random_);
+      if (left % 4 == 3) update_levels(state);
     }
     if (options_.blocks) {
       sweeper_.clear_skips();
@@ -208,6 +225,17 @@ class Search {
     for (std::size_t left = schedule_.steps / 3; left > 0; --left) {
       if (sweeper_.sweep(state, 0, random_) == 0) break;
     }
+  }
+
+  /// In a nested model, fits the upper levels to the blocks as they are now.
+  void update_levels(BlockState& state) {
+    if (options_.upper == nullptr) return;
+    const Objective& upper = *options_.upper;
+    const CoarseGraph blocks = as_single_nodes(state.counts.block_graph());
+    const Nesting* nesting = state.counts.nesting();
+    nest(state.counts, upper,
+         nesting != nullptr ? improve_levels(upper, blocks, nesting->parents(), random_)
+                            : first_levels(upper, blocks, random_));
   }
 
   void sweep_twice(BlockState& state) {

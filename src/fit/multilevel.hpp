@@ -14,6 +14,8 @@ struct MultilevelOptions {
   double effort = 1;
   Seed seed = 0;
   Progress progress;
+  /// Objective::upper_level() for a nested model, whose levels the result's counts then have.
+  const Objective* upper = nullptr;
 };
 
 /// Searches by merges, splits and annealed moves; docs/methods.md describes how. The supernodes

@@ -11,6 +11,8 @@
 #include "base/text.hpp"
 #include "fit/kernighan_lin.hpp"
 #include "fit/multilevel.hpp"
+#include "fit/nested/level_search.hpp"
+#include "model/levels.hpp"
 #include "model/structure.hpp"
 #include "topoforge/error.hpp"
 
@@ -52,19 +54,26 @@ void split_off_nodes(Partition& twins, BlockId least_groups) {
   }
 }
 
-Partition by_falling_mean_degree(const BlockState& state) {
-  const BlockId blocks = state.partition.blocks;
-  std::vector<BlockId> order = Partition::singletons(blocks).block_of;
+std::vector<BlockId> by_falling_mean_degree(const BlockCounts& counts) {
+  std::vector<BlockId> order = Partition::singletons(counts.blocks()).block_of;
   std::ranges::stable_sort(order, std::greater(),
-                           [&](BlockId block) { return state.counts.totals(block).mean_degree(); });
-  return state.partition.merged_by(Partition::from_order(order));
+                           [&](BlockId block) { return counts.totals(block).mean_degree(); });
+  return order;
 }
 
-}  // namespace
+struct Blocks {
+  Partition partition;
+  /// Empty unless the search was for a nested model's shortest description.
+  Parents parents;
+};
 
-Partition find_partition(const EdgeList& graph, const SearchOptions& options) {
-  check_options(graph, options);
-  if (options.blocks == 1U) return {std::vector<BlockId>(graph.node_count), 1};
+Blocks find_blocks(const EdgeList& graph, const SearchOptions& options) {
+  if (options.blocks == 1U) return {{std::vector<BlockId>(graph.node_count), 1}};
+  std::optional<Objective> upper;
+  constexpr NodeId usual_blocks = 256;
+  if (options.nested && !options.blocks)
+    upper = Objective::upper_level(graph.directed, std::min(graph.node_count, usual_blocks),
+                                   graph.edges.size());
   const Objective objective(options.blocks ? Criterion::likelihood : Criterion::description_length,
                             options.kind, graph.directed, graph.node_count, graph.edges.size());
   const bool is_multilevel = options.method == SearchMethod::multilevel;
@@ -81,22 +90,54 @@ Partition find_partition(const EdgeList& graph, const SearchOptions& options) {
   const auto search = [&](std::size_t restart) {
     const Seed seed = derive_seed(options.seed, restart);
     if (!is_multilevel) return kernighan_lin_search(supernodes, objective, *options.blocks, seed);
-    return multilevel_search(
-        supernodes, objective,
-        {options.blocks, options.effort, seed, restarts > 1 ? silent : options.progress});
+    return multilevel_search(supernodes, objective,
+                             {options.blocks, options.effort, seed,
+                              restarts > 1 ? silent : options.progress, upper ? &*upper : nullptr});
   };
   std::optional<BlockState> best;
   parallel_in_order(restarts, 4 * thread_count(), search, [&](std::size_t, BlockState&& state) {
     if (!best || state.counts.score() > best->counts.score()) best = std::move(state);
     counter.advance();
   });
-  return twins.merged_by(by_falling_mean_degree(*best));
+  const std::vector<BlockId> order = by_falling_mean_degree(best->counts);
+  const Nesting* nesting = best->counts.nesting();
+  return {twins.merged_by(best->partition.merged_by(Partition::from_order(order))),
+          nesting != nullptr ? parents_of(nesting->parents(), order) : Parents()};
+}
+
+/// The multigraph with a node for each block.
+CoarseGraph graph_of_blocks(const Model& model) {
+  EdgeList edges{model.blocks(), model.directed};
+  edges.edges.reserve(model.edges);
+  for (const auto [source, target, count] : model.block_edges)
+    edges.edges.insert(edges.edges.end(), count, {source, target});
+  return contract(coarse_graph_of(edges, false), Partition::singletons(model.blocks()));
+}
+
+}  // namespace
+
+Partition find_partition(const EdgeList& graph, const SearchOptions& options) {
+  check_options(graph, options);
+  return find_blocks(graph, options).partition;
 }
 
 FittedModel fit_model(const LoadedGraph& loaded, const SearchOptions& options) {
   check_options(loaded.graph, options);
-  return build_model(
-      loaded, [&] { return find_partition(loaded.graph, options); }, options.kind);
+  Blocks found;
+  FittedModel fitted = build_model(
+      loaded, [&] { return (found = find_blocks(loaded.graph, options)).partition; }, options.kind);
+  if (options.nested)
+    nest_model(fitted.model, options.blocks ? find_parents(fitted.model, options.seed)
+                                            : std::move(found.parents));
+  return fitted;
+}
+
+Parents find_parents(const Model& model, Seed seed) {
+  const Objective upper = Objective::upper_level(model.directed, model.blocks(), model.edges);
+  const std::size_t searches = std::clamp<std::size_t>(2000 / model.blocks(), 1, 16);
+  Random random(seed);
+  return parents_of(find_levels(upper, graph_of_blocks(model), searches, random),
+                    Partition::singletons(model.blocks()).block_of);
 }
 
 }  // namespace topoforge

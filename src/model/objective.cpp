@@ -17,13 +17,23 @@ double log_binomial(double all, double chosen) {
 
 }  // namespace
 
+double log_multisets(std::uint64_t pairs, std::size_t edges) {
+  return log_binomial(static_cast<double>(pairs + edges - 1), static_cast<double>(edges));
+}
+
+double partition_length(std::size_t nodes, std::size_t blocks) {
+  const auto count = static_cast<double>(nodes);
+  return log_binomial(count - 1, static_cast<double>(blocks - 1)) + std::log(count) +
+         log_factorial(count);
+}
+
 Objective::Objective(Criterion criterion, ModelKind kind, bool directed, std::size_t nodes,
                      std::size_t edges)
     : criterion_(criterion),
       kind_(kind),
       directed_(directed),
-      nodes_(static_cast<double>(nodes)),
-      edges_(static_cast<double>(edges)),
+      nodes_(nodes),
+      edges_(edges),
       table_(std::min(std::max(nodes, 2 * edges) + 1, largest_table)),
       logs_(table_.size()) {
   for (Count value = 1; value < table_.size(); ++value) {
@@ -64,11 +74,8 @@ double Objective::degree_prior(const Totals& totals) const {
 }
 
 double Objective::prior(std::size_t blocks) const {
-  if (criterion_ == Criterion::likelihood) return 0;
-  const auto count = static_cast<double>(blocks);
-  const double pairs = directed_ ? count * count : count * (count + 1) / 2;
-  const double block_sizes = log_binomial(nodes_ - 1, count - 1) + std::log(nodes_);
-  return -(block_sizes + log_factorial(nodes_) + log_binomial(pairs + edges_ - 1, edges_));
+  if (criterion_ != Criterion::description_length) return 0;
+  return -partition_length(nodes_, blocks) - log_multisets(pairs_within(blocks, directed_), edges_);
 }
 
 }  // namespace topoforge

@@ -14,16 +14,37 @@ namespace topoforge {
 enum class Criterion {
   likelihood,          ///< Karrer and Newman, Phys. Rev. E 83, 016107.
   description_length,  ///< Peixoto, Phys. Rev. E 95, 012317, with the distributed degree prior.
+  upper_level,  ///< Of the nested model in the same paper. Its nodes are the blocks of the level
+                ///< below.
 };
 
-/// The score that a search maximises, in nats and up to a constant. Both criteria have one shape:
+/// The pairs that so many nodes form with each other and themselves.
+constexpr std::uint64_t pairs_within(std::uint64_t nodes, bool directed) {
+  return directed ? nodes * nodes : nodes * (nodes + 1) / 2;
+}
+
+/// ln of the number of ways to spread edges over pairs.
+double log_multisets(std::uint64_t pairs, std::size_t edges);
+
+/// What it takes to state a partition, but for the -ln n! of each block's size.
+double partition_length(std::size_t nodes, std::size_t blocks);
+
+/// The score that a search maximises, in nats and up to a constant. The first two criteria have one
+/// shape:
 ///
 ///     sum of between() over pairs of blocks + sum of within() and block() over blocks
 ///       + sum of degree_class() over each block's classes of nodes + prior(number of blocks)
+///
+/// An upper level has -multisets() for each pair of blocks, and between() of each block's size.
 class Objective {
  public:
   Objective(Criterion criterion, ModelKind kind, bool directed, std::size_t nodes,
             std::size_t edges);
+
+  /// For all upper levels. The sizes only set the length of its table.
+  static Objective upper_level(bool directed, std::size_t blocks, std::size_t edges) {
+    return {Criterion::upper_level, ModelKind::sbm, directed, blocks * blocks + edges, edges};
+  }
 
   [[nodiscard]] Criterion criterion() const { return criterion_; }
   [[nodiscard]] ModelKind kind() const { return kind_; }
@@ -39,6 +60,12 @@ class Objective {
   [[nodiscard]] double between_change(Count edges, Count more) const {
     if (edges + more < table_.size()) return table_[edges + more] - table_[edges];
     return change_beyond_table(edges, more);
+  }
+  /// log_multisets(), unless the criterion is the likelihood.
+  [[nodiscard]] double multisets(std::uint64_t pairs, Count edges) const {
+    if (edges == 0) return 0;
+    if (pairs + edges > table_.size()) return log_multisets(pairs, edges);
+    return table_[pairs + edges - 1] - table_[pairs - 1] - table_[edges];
   }
   /// One more edge adds about ln(m + slope_offset()) to between(), plus a constant.
   [[nodiscard]] float slope_offset() const {
@@ -88,7 +115,7 @@ class Objective {
     return criterion_ == Criterion::likelihood ? 0 : between_change(nodes, more);
   }
 
-  /// The cost of stating the partition and the block matrix. 0 for the likelihood.
+  /// The cost of stating the partition and the block matrix. 0 unless it is a description length.
   [[nodiscard]] double prior(std::size_t blocks) const;
 
  private:
@@ -101,8 +128,8 @@ class Objective {
   Criterion criterion_;
   ModelKind kind_;
   bool directed_;
-  double nodes_;
-  double edges_;
+  std::size_t nodes_;
+  std::size_t edges_;
   /// between() of small counts.
   std::vector<double> table_;
   /// With 0 for ln 0, since it only ever multiplies 0.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
 #include "model/attributes/hierarchy.hpp"
 #include "model/attributes/learn_values.hpp"
@@ -71,6 +72,18 @@ void check_blocks(const Model& model) {
     }
     if (size == model.block_sizes[block] && sums == ends[block]) continue;
     require(false, fmt::format("the degrees of block {} do not match its size and edges", block));
+  }
+}
+
+void check_levels(const Model& model) {
+  if (!model.parents) return;
+  const std::vector<Count> levels = model.levels();
+  require(levels.front() == model.blocks(), "levels must start with the number of blocks");
+  for (std::size_t level = 1; level < levels.size(); ++level) {
+    const std::set<BlockId> used((*model.parents)[level - 1].begin(),
+                                 (*model.parents)[level - 1].end());
+    require(!used.empty() && used.size() == levels[level] && *used.rbegin() < levels[level],
+            fmt::format("parents must name each block of level {}, and no other", level));
   }
 }
 
@@ -312,6 +325,7 @@ void validate(const Model& model) {
           "components must be from 1 to nodes");
   require(model.epsilon.value_or(1) > 0, "epsilon must be above 0");
   check_blocks(model);
+  check_levels(model);
   check_runs(model);
   check_links(model);
   check_hierarchy(model);

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "io/attributes/known_attributes.hpp"
+#include "model/levels.hpp"
 #include "report/block_roles.hpp"
 #include "report/record.hpp"
 #include "topoforge/statistics.hpp"
@@ -54,6 +55,9 @@ Record row_of(BlockId block, const BlockProfile& profile, bool directed) {
              {"min_degree", std::uint64_t{profile.min_degree}},
              {"median_degree", std::uint64_t{profile.median_degree}},
              {"max_degree", std::uint64_t{profile.max_degree}}};
+  for (std::size_t level = profile.ancestors.size(); level > 0; --level) {
+    row.insert(row.begin() + 1, {level_name(level), std::uint64_t{profile.ancestors[level - 1]}});
+  }
   if (directed) {
     row.push_back({"mean_out_degree", rounded(ratio(totals.out, totals.nodes))});
     row.push_back({"mean_in_degree", rounded(ratio(totals.in, totals.nodes))});
@@ -100,6 +104,10 @@ std::vector<BlockProfile> profile_blocks(const FittedModel& fitted, const Loaded
     for (const NodeId id : own.first(std::min(own.size(), listed_members))) {
       profile.members.push_back(name_of_node(loaded, node_of[id]));
     }
+  }
+  for (const std::vector<BlockId>& ancestors : ancestors_of(model)) {
+    for (BlockId block = 0; block < model.blocks(); ++block)
+      profiles[block].ancestors.push_back(ancestors[block]);
   }
   add_partners(profiles, model);
   assign_roles(profiles, model);

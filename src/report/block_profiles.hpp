@@ -54,6 +54,8 @@ struct BlockProfile {
   Count median_degree = 0;
   Count max_degree = 0;
   Count inner_edges = 0;
+  /// Its block at each upper level of a nested model.
+  std::vector<BlockId> ancestors;
   /// By falling edges.
   std::vector<Partner> partners;
   BlockRole role = BlockRole::mixed;

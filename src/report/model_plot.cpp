@@ -6,6 +6,7 @@
 #include "report/model_plot.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -15,6 +16,7 @@
 #include "base/text.hpp"
 #include "graph/union_find.hpp"
 #include "io/stream/markup.hpp"
+#include "model/levels.hpp"
 #include "report/draw/layout.hpp"
 #include "topoforge/statistics.hpp"
 
@@ -103,8 +105,48 @@ void draw_matrix_axes(Svg& svg, Profiles profiles, std::span<const BlockId> orde
   }
 }
 
-void draw_matrix(Svg& svg, const Model& model, Profiles profiles, const MatrixOrder& order) {
-  const std::vector<Count> place_of = Partition::from_order(order.blocks).block_of;
+/// By number, but with the descendants of each upper block together.
+std::vector<BlockId> matrix_order(Profiles profiles) {
+  std::vector<BlockId> order = Partition::singletons(static_cast<Count>(profiles.size())).block_of;
+  for (std::size_t level = 0; level < profiles.front().ancestors.size(); ++level) {
+    std::ranges::stable_sort(order, {},
+                             [&](BlockId block) { return profiles[block].ancestors[level]; });
+  }
+  return order;
+}
+
+/// For each upper block but the top: a frame around its part of the diagonal, and a bar beside its
+/// rows, in a column for each level.
+void draw_levels(Svg& svg, Profiles profiles, std::span<const BlockId> order, double block_side) {
+  constexpr std::size_t most_levels = 8;
+  constexpr double bar_width = 5;
+  const std::size_t levels =
+      std::min(std::max<std::size_t>(profiles.front().ancestors.size(), 1) - 1, most_levels);
+  for (std::size_t level = 0; level < levels; ++level) {
+    const auto ancestor_at = [&](std::size_t place) {
+      return profiles[order[place]].ancestors[level];
+    };
+    const auto height = static_cast<double>(level);
+    for (std::size_t begin = 0, end = 0, bars = 0; begin < order.size(); begin = end) {
+      while (end < order.size() && ancestor_at(end) == ancestor_at(begin)) ++end;
+      const double start = static_cast<double>(begin) * block_side;
+      const double length = static_cast<double>(end - begin) * block_side;
+      if (length < 1) continue;
+      svg.rectangle(
+          matrix_corner + Point{start, start}, {length, length},
+          fmt::format(R"(fill="none" stroke="#c2255c" stroke-width="{:.1f}")", 0.6 + 0.4 * height));
+      svg.rectangle(matrix_corner + Point{panel_side + 3 + (bar_width + 1) * height, start},
+                    {bar_width, length},
+                    bars++ % 2 == 0 ? R"(fill="#c2255c")" : R"(fill="#f3b6cc")",
+                    fmt::format("{} {}: {}", level_name(level + 1), ancestor_at(begin),
+                                counted(end - begin, "block")));
+    }
+  }
+}
+
+void draw_matrix(Svg& svg, const Model& model, Profiles profiles) {
+  const std::vector<BlockId> order = matrix_order(profiles);
+  const std::vector<Count> place_of = Partition::from_order(order).block_of;
   const auto blocks_per_cell = static_cast<BlockId>(divide_up(model.blocks(), max_drawn_blocks));
   const auto rows = static_cast<BlockId>(divide_up(model.blocks(), blocks_per_cell));
   std::map<std::pair<BlockId, BlockId>, Count> cells;
@@ -122,11 +164,11 @@ void draw_matrix(Svg& svg, const Model& model, Profiles profiles, const MatrixOr
     const double shade = max_count > 1 ? std::log(count) / std::log(max_count) : 1;
     const Point corner = matrix_corner + Point{column * side, row * side};
     const bool has_tooltip = rows <= 5 * few_blocks;
-    svg.rectangle(corner, {side, side},
-                  fmt::format(R"(fill="{}" shape-rendering="crispEdges")", ramp_colour(shade)),
-                  has_tooltip ? fmt::format("{} to {}: {}", order.blocks[row], order.blocks[column],
-                                            counted(count, "edge"))
-                              : "");
+    svg.rectangle(
+        corner, {side, side},
+        fmt::format(R"(fill="{}" shape-rendering="crispEdges")", ramp_colour(shade)),
+        has_tooltip ? fmt::format("{} to {}: {}", order[row], order[column], counted(count, "edge"))
+                    : "");
     if (rows > few_blocks) continue;
     svg.text(corner + Point{side, side} * 0.5, std::to_string(count),
              {.size = std::min(18.0, side / 4.5),
@@ -135,10 +177,14 @@ void draw_matrix(Svg& svg, const Model& model, Profiles profiles, const MatrixOr
   }
   svg.rectangle(matrix_corner, {panel_side, panel_side}, R"(fill="none" stroke="#888")");
 
-  draw_matrix_axes(svg, profiles, order.blocks, blocks_per_cell);
+  draw_matrix_axes(svg, profiles, order, blocks_per_cell);
+  draw_levels(svg, profiles, order, side / blocks_per_cell);
+  const std::string meaning = model.parents ? fmt::format("by their levels of {} (frames, bars)",
+                                                          fmt::join(model.levels(), ", "))
+                                            : "by number";
   svg.text(matrix_corner + Point{0, -62}, "Block matrix", heading);
   svg.text(matrix_corner + Point{0, -42},
-           fmt::format("Blocks {}{}{}. White is no edge.", order.meaning,
+           fmt::format("Blocks {}{}{}. White is no edge.", meaning,
                        blocks_per_cell > 1 ? fmt::format(", {} to a cell", blocks_per_cell) : "",
                        model.directed ? "; from row to column" : ""),
            caption);
@@ -356,12 +402,8 @@ void draw_list(Svg& svg, Profiles profiles, std::span<const BlockId> listed) {
 
 }  // namespace
 
-MatrixOrder order_by_number(const Model& model) {
-  return {Partition::singletons(model.blocks()).block_of, "by number"};
-}
-
 std::string plot_model(const Model& model, std::span<const BlockProfile> profiles,
-                       const MatrixOrder& order, std::string_view title, std::string_view note) {
+                       std::string_view title, std::string_view note) {
   const std::vector<BlockId> listed = blocks_to_list(profiles);
   Svg svg(graph_corner.x + graph_width + 36,
           list_corner.y + list_row_height * static_cast<double>(listed.size() + 2));
@@ -371,7 +413,7 @@ std::string plot_model(const Model& model, std::span<const BlockProfile> profile
                        name_of(model_kind_names, model.kind)),
            {.size = 17});
   svg.text({matrix_corner.x, 40}, note, {.size = 13, .colour = "#a33"});
-  draw_matrix(svg, model, profiles, order);
+  draw_matrix(svg, model, profiles);
   draw_block_graph(svg, model, profiles);
   draw_list(svg, profiles, listed);
   return svg.finish();

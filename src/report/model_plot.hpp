@@ -7,21 +7,10 @@
 
 namespace topoforge {
 
-/// The order of the matrix's rows and columns.
-struct MatrixOrder {
-  /// Each block once.
-  std::vector<BlockId> blocks;
-  /// Follows "Blocks" in the caption.
-  std::string_view meaning;
-};
-
-MatrixOrder order_by_number(const Model& model);
-
 /// An SVG of the block matrix, the graph of blocks and a list of the main blocks, with any `note`
 /// under its title. Its size is bounded whatever the number of blocks: beyond some hundreds the
 /// matrix is binned, and the graph shows the busiest.
 std::string plot_model(const Model& model, std::span<const BlockProfile> profiles,
-                       const MatrixOrder& order, std::string_view title,
-                       std::string_view note = {});
+                       std::string_view title, std::string_view note = {});
 
 }  // namespace topoforge

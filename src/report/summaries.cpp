@@ -20,12 +20,15 @@ std::string summarise_fit(const FittedModel& fitted) {
                                 ? fmt::format("{} nodes", fmt::join(model.block_sizes, ", "))
                                 : fmt::format("{} to {} nodes, median {}", sorted.front(),
                                               sorted.back(), sorted[sorted.size() / 2]);
+  const std::string levels =
+      model.parents ? fmt::format("; levels of {} blocks", fmt::join(model.levels(), ", ")) : "";
   const double change = model.description_length / fitted.one_block_description_length - 1;
   return fmt::format(
-      "{} of {}; log-likelihood {:.2f}; description length {:.1f} nats against {:.1f} for one "
+      "{} of {}{}; log-likelihood {:.2f}; description length {:.1f} nats against {:.1f} for one "
       "block ({:+.1f}%)",
-      counted(model.blocks(), "block"), sizes, model.log_likelihood, model.description_length,
-      fitted.one_block_description_length, std::isfinite(change) ? 100 * change : 0);
+      counted(model.blocks(), "block"), sizes, levels, model.log_likelihood,
+      model.description_length, fitted.one_block_description_length,
+      std::isfinite(change) ? 100 * change : 0);
 }
 
 std::string summarise_ignored(const Model& model) {

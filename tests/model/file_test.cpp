@@ -68,7 +68,7 @@ TEST_CASE("a model file of format version 1 opens whole, and samples by every me
 
 TEST_CASE("a stored model file of format version 2 opens whole, and samples by every method") {
   // The first needs its starting links, and the second a construction.
-  for (const char* name : {"model-v2.json", "model-v2-threshold.json"}) {
+  for (const char* name : {"model-v2.json", "model-v2-threshold.json", "model-v2-nested.json"}) {
     const Json stored = fixture(name);
     const Model model = parse(stored.dump());
     CHECK(Json::parse(format_model(model)) == stored);

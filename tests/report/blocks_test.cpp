@@ -35,8 +35,7 @@ std::string plot_of(const EdgeList& graph, const Partition& partition, std::stri
   LoadedGraph loaded;
   for (NodeId node = 0; node < graph.node_count; ++node) loaded.labels.add(std::to_string(node));
   const FittedModel fitted = build_model(graph, partition, ModelKind::dcbm);
-  return plot_model(fitted.model, profile_blocks(fitted, loaded), order_by_number(fitted.model),
-                    title);
+  return plot_model(fitted.model, profile_blocks(fitted, loaded), title);
 }
 
 /// The discs of a plot, and the pieces that its lines join them into.

@@ -1,3 +1,4 @@
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -27,16 +28,17 @@ def closeness(path: str) -> Result:
     return result | {"closeness": float(values.a.mean())}
 
 
-def fit(path: str, runs: str) -> Result:
+def fit(path: str, runs: str, kind: str = "flat") -> Result:
     """On all cores and on one in turn. A process's first fit is seconds slower."""
     graph = load(path)
+    minimise = gt.minimize_nested_blockmodel_dl if kind == "nested" else gt.minimize_blockmodel_dl
     cores = gt.openmp_get_num_threads()
     seconds, entropies = [], []
     for run in range(int(runs)):
         gt.openmp_set_num_threads(1 if run % 2 else cores)
         gt.seed_rng(run + 1)
         np.random.seed(run + 1)
-        state, result = timed(lambda: gt.minimize_blockmodel_dl(graph))
+        state, result = timed(lambda: minimise(graph))
         seconds.append(result["seconds"])
         entropies.append(state.entropy())
     return {"seconds": min(seconds), "entropy": float(np.median(entropies))}
@@ -45,6 +47,18 @@ def fit(path: str, runs: str) -> Result:
 def entropy(path: str, assignments: str) -> Result:
     graph = load(path)
     return {"entropy": gt.BlockState(graph, blocks_of(graph, assignments, 1)).entropy()}
+
+
+def nested_entropy(path: str, assignments: str) -> Result:
+    graph = load(path)
+    # The columns are node, block, id and model, and then the upper levels.
+    table = np.loadtxt(assignments, dtype=np.int64, skiprows=1)
+    columns = [table[:, column] for column in (0, 1, *range(4, table.shape[1]))]
+    levels = []
+    for children, parents in pairwise(columns):
+        levels.append(np.zeros(children.max() + 1, dtype=np.int64))
+        levels[-1][children] = parents
+    return {"entropy": gt.NestedBlockState(graph, bs=levels).entropy()}
 
 
 def generate(path: str, exact: bool) -> Result:
@@ -96,4 +110,6 @@ def read_format(path: str, kind: str) -> Result:
     return result | {"edges": graph.num_edges()}
 
 
-run_task(closeness, fit, entropy, poisson, microcanonical, rewire, sample, read_format)
+run_task(
+    closeness, fit, entropy, nested_entropy, poisson, microcanonical, rewire, sample, read_format
+)

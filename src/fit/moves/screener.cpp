@@ -7,11 +7,12 @@
 
 #include <algorithm>
 
+#include "fit/nested/nesting.hpp"
+
 namespace topoforge {
 
 BlockRows::BlockRows(const BlockCounts& counts) : counts_(counts) {
-  const std::size_t width =
-      divide_up(counts.blocks(), CountMatrix::row_multiple) * CountMatrix::row_multiple;
+  const std::size_t width = CountMatrix::padded(counts.blocks());
   for (auto* row : {&nodes_, &out_, &in_, &inner_}) row->resize(width);
   for (auto* row : {&per_node_, &per_out_, &per_in_}) row->resize(width);
 }
@@ -95,6 +96,12 @@ std::span<float> Screener::join_gains(const Mover& mover) {
                 .slope_offset = counts.objective().slope_offset(),
                 .base = size_gains_.data()},
                gains_.data());
+  if (const Nesting* nesting = counts.nesting()) {
+    for (const auto [key, count] : mover.links)
+      charge_blocks(gains_, nesting->edge_prices(key), static_cast<float>(count));
+    if (mover.inner > 0)
+      charge_blocks(gains_, nesting->inner_prices(), static_cast<float>(mover.inner));
+  }
   gains_[mover.home] = never;
   return gains_;
 }

@@ -12,8 +12,8 @@ namespace topoforge {
 inline constexpr BlockId most_screened_blocks = 1024;
 
 [[nodiscard]] inline bool can_screen(const BlockCounts& counts) {
-  return counts.blocks() <= most_screened_blocks && counts.edges().is_dense() &&
-         counts.nodes().is_dense();
+  return !counts.is_upper() && counts.blocks() <= most_screened_blocks &&
+         counts.edges().is_dense() && counts.nodes().is_dense();
 }
 
 /// The blocks' own counts as rows, like those of the matrices. Threads share them.

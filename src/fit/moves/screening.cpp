@@ -115,6 +115,12 @@ void score_all(const Screening& screening, float* scores) {
   if (from != scores) std::copy_n(from, screening.width, scores);
 }
 
+void charge_all(std::span<float> scores, const float* prices, float count) {
+  add_to_all(scores.data(), scores.data(), scores.size(), [&](std::size_t first) HWY_ATTR {
+    return simd::Mul(constant(-count), simd::LoadU(Floats(), prices + first));
+  });
+}
+
 void find_best(std::span<const float> scores, const float* noise, float temperature,
                BlockId& result) {
   Vector best = constant(std::numeric_limits<float>::lowest());
@@ -141,10 +147,15 @@ HWY_AFTER_NAMESPACE();
 namespace topoforge {
 
 HWY_EXPORT(score_all);
+HWY_EXPORT(charge_all);
 HWY_EXPORT(find_best);
 
 void score_blocks(const Screening& screening, float* scores) {
   HWY_DYNAMIC_DISPATCH(score_all)(screening, scores);
+}
+
+void charge_blocks(std::span<float> scores, const float* prices, float count) {
+  HWY_DYNAMIC_DISPATCH(charge_all)(scores, prices, count);
 }
 
 BlockId best_block(std::span<const float> scores, const float* noise, float temperature) {

@@ -15,7 +15,7 @@ struct ScreenedTerm {
 };
 
 struct Screening {
-  /// The length of each array below, a multiple of CountMatrix::row_multiple.
+  /// The length of each array below, from CountMatrix::padded().
   std::size_t width;
   /// The rows of the terms whose count and weight are 1, and all other terms.
   std::span<const Count* const> single_terms;
@@ -29,6 +29,9 @@ struct Screening {
 /// Scores all blocks at once in SIMD. The result is the same on every instruction set. `scores` may
 /// be the base.
 void score_blocks(const Screening& screening, float* scores);
+
+/// Takes `count` times each block's price off its score.
+void charge_blocks(std::span<float> scores, const float* prices, float count);
 
 /// The block whose score is best once its `noise` times the temperature is added.
 BlockId best_block(std::span<const float> scores, const float* noise, float temperature);

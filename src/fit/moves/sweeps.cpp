@@ -178,8 +178,9 @@ std::size_t Sweeper::sweep(BlockState& state, double temperature, Random& random
   SparseAccumulator accumulator;
   const Seed seed = random();
 
-  const bool trusts =
-      screens && temperature > 0 && counts.objective().criterion() == Criterion::description_length;
+  // Prices are not among the counts, so a score that has them cannot be computed again.
+  const bool trusts = screens && counts.nesting() == nullptr && temperature > 0 &&
+                      counts.objective().criterion() == Criterion::description_length;
   std::size_t moves = 0;
   for (std::size_t first = 0; first < chunks; first += batch) {
     const std::size_t count = std::min(batch, chunks - first);

@@ -11,6 +11,7 @@
 #include "io/stream/lines.hpp"
 #include "io/table/fields.hpp"
 #include "io/table/layout.hpp"
+#include "model/levels.hpp"
 
 namespace topoforge {
 namespace {
@@ -18,13 +19,11 @@ namespace {
 using Fields = std::span<const std::string_view>;
 
 /// Calls `visit` with the values of the named columns in each row. A header row gives their
-/// places; without one they come first, in the order given.
-void for_each_row(Input& input, const std::vector<std::string>& names,
+/// places; without one they come first, in the order given. `with_levels` adds the header's levels.
+void for_each_row(Input& input, std::vector<std::string> names, bool with_levels,
                   const std::function<void(Fields)>& visit) {
   ReadOptions options;
   options.columns = {names[0], names[1]};
-  std::vector<std::size_t> columns(names.size());
-  std::iota(columns.begin(), columns.end(), 0);
   TableLayout layout;
   try {
     layout = detect_layout(input, options);
@@ -38,6 +37,12 @@ void for_each_row(Input& input, const std::vector<std::string>& names,
 
   FieldSplitter splitter(layout.delimiter);
   const std::vector<std::string>& header = layout.headings;
+  for (std::size_t level = 1; with_levels; ++level) {
+    if (std::ranges::count(header, level_name(level), lower_case) == 0) break;
+    names.push_back(level_name(level));
+  }
+  std::vector<std::size_t> columns(names.size());
+  std::iota(columns.begin(), columns.end(), 0);
   for (std::size_t index = 0; index < names.size(); ++index) {
     const auto place = std::ranges::find(header, names[index], lower_case);
     if (place != header.end()) columns[index] = static_cast<std::size_t>(place - header.begin());
@@ -68,6 +73,46 @@ std::vector<BlockId> rank_names(const Labels& names) {
   for (BlockId place = 0; place < order.size(); ++place) rank[order[place]] = place;
   return rank;
 }
+
+/// The blocks that rows name at each level, and their parents.
+class NamedLevels {
+ public:
+  /// Takes a block's name and those of its ancestors. Returns its number in the order of the rows.
+  BlockId add(Fields names) {
+    names_.resize(names.size());
+    parents_.resize(names.size() - 1);
+    const BlockId block = names_.front().resolve(names.front());
+    for (BlockId level = 0, child = block; level < parents_.size(); ++level) {
+      const BlockId parent = names_[level + 1].resolve(names[level + 1]);
+      if (child == parents_[level].size()) parents_[level].push_back(parent);
+      if (parents_[level][child] != parent) {
+        throw LineError(fmt::format("{} {} is put in a second block of {}",
+                                    level == 0 ? "block" : level_name(level), excerpt(names[level]),
+                                    level_name(level + 1)));
+      }
+      child = parent;
+    }
+    return block;
+  }
+
+  /// Numbers the table's blocks by their names, and gives it their parents.
+  void finish(PartitionTable& table) const {
+    if (names_.empty()) return;
+    std::vector<BlockId> rank = rank_names(names_.front().labels());
+    for (BlockId& block : table.block_of) block = rank[block];
+    for (std::size_t level = 0; level < parents_.size(); ++level) {
+      const std::vector<BlockId> child_rank =
+          std::exchange(rank, rank_names(names_[level + 1].labels()));
+      std::vector<BlockId>& parent_of = table.parents.emplace_back(child_rank.size());
+      for (BlockId child = 0; child < child_rank.size(); ++child)
+        parent_of[child_rank[child]] = rank[parents_[level][child]];
+    }
+  }
+
+ private:
+  std::vector<LabelIndex> names_;
+  Parents parents_;
+};
 
 /// A hash of the counts that models of every format version hold. Stored files carry it, so it must
 /// never change. It is a number of at most nine digits, which spreadsheets and readers of numeric
@@ -111,23 +156,30 @@ void write_assignments(Output& output, const Labels& labels, const FittedModel& 
                        char delimiter) {
   const std::vector<NodeId> node_of = Partition::from_order(fitted.id_of).block_of;
   const std::vector<BlockId> block_of = fitted.model.node_blocks();
-  const std::string fingerprint = fingerprint_of(fitted.model);
   std::string text;
   if (fitted.model.epsilon) text = "# Not private: this file names real nodes. Do not share it.\n";
-  text += fmt::format("node{0}block{0}id{0}model\n", delimiter);
+  text += fmt::format("node{0}block{0}id{0}model", delimiter);
+  std::vector<std::string> row_ends(fitted.model.blocks(), fingerprint_of(fitted.model));
+  for (std::size_t level = 0; const std::vector<BlockId>& ancestors : ancestors_of(fitted.model)) {
+    text += delimiter + level_name(++level);
+    for (BlockId block = 0; block < ancestors.size(); ++block)
+      row_ends[block] += delimiter + std::to_string(ancestors[block]);
+  }
+  text += '\n';
   for (NodeId id = 0; id < node_of.size(); ++id) {
     fmt::format_to(std::back_inserter(text), "{1}{0}{2}{0}{3}{0}{4}\n", delimiter,
-                   label_cell(labels[node_of[id]], delimiter), block_of[id], id, fingerprint);
+                   label_cell(labels[node_of[id]], delimiter), block_of[id], id,
+                   row_ends[block_of[id]]);
   }
   output.write(text);
 }
 
-PartitionTable read_partition(Input& input, const Labels& labels) {
+PartitionTable read_partition(Input& input, const Labels& labels, bool with_levels) {
   LabelIndex nodes;
   for (NodeId node = 0; node < labels.size(); ++node) nodes.resolve(labels[node]);
-  LabelIndex blocks;
+  NamedLevels levels;
   PartitionTable table{.block_of = std::vector<BlockId>(labels.size(), no_node)};
-  for_each_row(input, {"node", "block"}, [&](Fields row) {
+  for_each_row(input, {"node", "block"}, with_levels, [&](Fields row) {
     NodeId node = nodes.resolve(without_spreadsheet_guard(row[0]));
     // In a file that was typed, a leading apostrophe may belong to the label.
     if (node >= labels.size()) node = nodes.resolve(row[0]);
@@ -135,20 +187,19 @@ PartitionTable read_partition(Input& input, const Labels& labels) {
       ++table.unused_rows;
       return;
     }
-    const BlockId block = blocks.resolve(row[1]);
+    const BlockId block = levels.add(row.subspan(1));
     if (table.block_of[node] != no_node && table.block_of[node] != block) {
       throw LineError("node " + excerpt(row[0]) + " is put in a second block");
     }
     table.block_of[node] = block;
   });
 
-  const std::vector<BlockId> rank = rank_names(blocks.labels());
   for (NodeId node = 0; node < labels.size(); ++node) {
     if (table.block_of[node] == no_node) {
       throw DataError(input.name(), "gives no block for node " + excerpt(labels[node]));
     }
-    table.block_of[node] = rank[table.block_of[node]];
   }
+  levels.finish(table);
   return table;
 }
 
@@ -162,7 +213,7 @@ AssignedLabels read_labels(Input& input, const Model& model) {
   std::partial_sum(block_sizes.begin(), block_sizes.end(), block_ends.begin());
   LabelIndex names;
   std::vector<NodeId> name_of(block_ends.back(), no_node);
-  for_each_row(input, columns, [&](Fields row) {
+  for_each_row(input, columns, false, [&](Fields row) {
     if (names_the_model && row[3] != fingerprint) {
       throw LineError(fmt::format("this is another fit's file: it is for the model {}, not '{}'",
                                   excerpt(row[3]), fingerprint));

@@ -9,6 +9,7 @@
 #include "model/attributes/attributes_file.hpp"
 #include "model/file/json_member.hpp"
 #include "model/file/migration.hpp"
+#include "model/levels.hpp"
 #include "topoforge/error.hpp"
 #include "topoforge/metrics.hpp"
 #include "topoforge/model.hpp"
@@ -98,6 +99,25 @@ Json structure_json(const Structure& structure) {
   return section;
 }
 
+Parents parents_from(const Member& file) {
+  const std::vector<Count> levels = file["levels"].counts();
+  file["levels"].require(!levels.empty() && levels.back() == 1, "a list that ends in 1");
+  Parents parents;
+  for (std::size_t level = 1; level < levels.size(); ++level) {
+    const Member list = file["parents"][level_name(level)];
+    parents.push_back(list.counts());
+    list.require(parents.back().size() == levels[level - 1], "as long as levels says");
+  }
+  return parents;
+}
+
+Json parents_json(const Parents& parents) {
+  Json section;
+  for (std::size_t level = 0; level < parents.size(); ++level)
+    section[level_name(level + 1)] = parents[level];
+  return section;
+}
+
 /// As text, since many readers of JSON would round so large a number.
 std::uint64_t shape_from(const Member& member) {
   const std::string text = member.text();
@@ -171,6 +191,7 @@ Model model_of(Json json) {
   model.components = file["components"].count();
   model.block_sizes = file["block_sizes"].counts();
   file["blocks"].require(file["blocks"].count() == model.blocks(), "the length of block_sizes");
+  if (file.has("levels") || file.has("parents")) model.parents = parents_from(file);
   model.log_likelihood = file["log_likelihood"].number();
   model.description_length = file["description_length"].number();
   model.block_edges = file["block_edges"].table(pair_columns());
@@ -205,9 +226,11 @@ std::string format_model(const Model& model) {
   add("edges", model.edges);
   add("components", model.components);
   add("blocks", model.blocks());
+  if (model.parents) add("levels", model.levels());
   add("log_likelihood", model.log_likelihood);
   add("description_length", model.description_length);
   add("block_sizes", model.block_sizes);
+  if (model.parents && !model.parents->empty()) add("parents", parents_json(*model.parents));
   add("block_edges", table_json(model.block_edges, pair_columns()));
   add("degrees", table_json(model.degrees, degree_columns(model.directed)));
   add("joint_degrees", table_json(model.joint_degrees, pair_columns()));
