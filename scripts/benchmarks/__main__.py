@@ -29,7 +29,7 @@ SECTIONS = {
         speed.rewiring,
     ],
     "formats": [formats.readers, formats.growth, formats.attributes, formats.small_graphs],
-    "shapes": [shapes.tiny, shapes.medium, shapes.large, shapes.classic],
+    "shapes": [shapes.internet, shapes.extremes, shapes.classic],
     "fit": [fitting.real_graphs, fitting.nested_models, fitting.challenge, fitting.planted],
     "fidelity": [
         fidelity.beside_peers,

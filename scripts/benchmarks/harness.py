@@ -67,11 +67,9 @@ class Bench:
         self.folders = [ROOT / "data"] + ([data] if data else [])
         self.peer_fits: dict[str, Any] = {}
 
-    def run(self, tool: str, *arguments: object, repeats: int = 1, limit: float = 0) -> Run:
-        """The run of median time, as a whole process. Past any limit it exits with 124."""
+    def run(self, tool: str, *arguments: object, repeats: int = 1) -> Run:
+        """The run of median time, as a whole process."""
         command = [str(ROOT / "build" / "bin" / tool), "-q", *map(str, arguments)]
-        if limit:
-            command = ["timeout", str(limit), *command]
         memory = self.scratch / "peak-memory"
         runs = []
         for _ in range(repeats):

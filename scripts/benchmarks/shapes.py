@@ -1,44 +1,20 @@
-"""Every job on graphs of extreme shapes, to find work that grows faster than it needs to."""
+"""The main jobs on large graphs, to find work that grows faster than it needs to."""
 
 import math
 import random
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
 from .harness import Bench, header, row
 
 SHAPES = ["grid", "star", "path", "dense", "pieces", "hubs"]
-# Those that come from one computation stand together.
-METRICS = [
-    "size,mean_degree",
-    "max_degree,reciprocity",
-    "assortativity,knn,neighbour_degree",
-    "clustering,transitivity,triangles",
-    "coreness,max_coreness",
-    "eigenvalue",
-    "mean_path_length,closeness,diameter",
-]
-READ_BACK = ["csv", "graphml", "gml", "inet", "edgelist.gz", "edgelist.bz2", "edgelist.xz"]
-# Words in capitals stand for files and for twice the nodes. A job comes after those that it needs.
+# Words in capitals stand for files. A job comes after those that it needs.
 JOBS = [
-    *(f"graph-metrics --metrics {metrics} GRAPH" for metrics in METRICS),
-    "graph-metrics --metrics diameter --distances anf GRAPH",
-    "graph-metrics --directed GRAPH",
-    "graph-metrics GRAPH --reference GRAPH --report PAGE",
-    *(f"graph-convert --to {to} GRAPH" for to in ("edgelist", "dot", "orbis")),
+    "graph-metrics GRAPH",
     "sbm-fit GRAPH -o MODEL",
-    "sbm-fit -k 4 --model sbm GRAPH",
-    *(f"sbm-generate --method {method} MODEL" for method in ("sbm", "dcbm", "exact", "2k")),
-    "sbm-generate --method exact --nodes 2N MODEL",
-    "sbm-generate --method faithful MODEL",
+    "sbm-generate MODEL",
+    "sbm-generate --method exact MODEL",
     "shatter --runs 2 GRAPH",
-]
-# These are quadratic, or nearly so on long graphs, and are left out at the largest size.
-QUADRATIC_JOBS = [
-    "graph-metrics --metrics diameter --distances exact GRAPH",
-    "sbm-fit -k 4 --search kl --restarts 1 GRAPH",
-    "shatter --runs 2 --distances anf GRAPH",
 ]
 
 
@@ -71,52 +47,35 @@ def shaped_graph(bench: Bench, shape: str, edges: int) -> Path:
     return path
 
 
-def time_job(bench: Bench, job: str, graph: Path, limit: float) -> str:
-    words: dict[str, object] = {
-        "GRAPH": graph,
-        "MODEL": graph.with_suffix(".json"),
-        "COPY": bench.scratch / "copy",
-        "PAGE": "/dev/null",
-    }
-    if "2N" in job:
-        words["2N"] = 2 * bench.run("graph-metrics", "--metrics", "size", graph).json()["nodes"]
+def time_job(bench: Bench, job: str, graph: Path) -> str:
+    words = {"GRAPH": graph, "MODEL": graph.with_suffix(".json")}
     tool, *options = job.split() + ([] if " -o " in job else ["-o", "/dev/null"])
     arguments = [words.get(word, word) for word in options]
-    try:
-        return f"{bench.run(tool, *arguments, '--seed', 1, limit=limit).seconds:.2f}"
-    except subprocess.CalledProcessError as failure:
-        return {2: "refused", 124: f"over {limit}"}.get(failure.returncode, "failed")
+    return f"{bench.run(tool, *arguments, '--seed', 1).seconds:.2f}"
 
 
-def time_jobs(bench: Bench, edges: int, jobs: list[str], limit: float) -> None:
-    graphs = [shaped_graph(bench, shape, edges) for shape in SHAPES]
-    for graph in graphs:
-        graph.with_suffix(".json").unlink(missing_ok=True)
-    header("job", *SHAPES)
-    for job in jobs:
-        words = [word for word in job.split() if word not in ("GRAPH", "MODEL", "PAGE", "-o")]
-        row(f"`{' '.join(words)}`", *(time_job(bench, job, graph, limit) for graph in graphs))
-    for to in READ_BACK:
-        steps = [f"graph-convert --to {to} GRAPH -o COPY", "graph-metrics --metrics size COPY"]
-        row(
-            f"`{to}`, written / read",
-            *(" / ".join(time_job(bench, job, graph, limit) for job in steps) for graph in graphs),
-        )
+def time_jobs(bench: Bench, graphs: dict[str, Path]) -> None:
+    header("job", *graphs)
+    for job in JOBS:
+        words = [word for word in job.split() if word not in ("GRAPH", "MODEL", "-o")]
+        row(f"`{' '.join(words)}`", *(time_job(bench, job, graph) for graph in graphs.values()))
 
 
-def tiny(bench: Bench) -> None:
-    """Seconds for 200 edges"""
-    time_jobs(bench, 200, JOBS + QUADRATIC_JOBS, 10)
+def internet(bench: Bench) -> None:
+    """Seconds for CAIDA's AS graph of 2012, grown to so many edges by --method exact"""
+    original = bench.real("caida-2012")
+    own = bench.run("graph-metrics", "--metrics", "size", original).json()["edges"]
+    graphs = {}
+    for edges in (300_000, 1_000_000, 3_000_000, 10_000_000):
+        path = graphs[f"{edges:,}"] = bench.scratch / f"internet-{edges}.txt"
+        size = ["--method", "exact", "--nodes", f"{edges / own}x", "--seed", 1]
+        bench.run("sbm-generate", bench.model(original), *size, "-o", path)
+    time_jobs(bench, graphs)
 
 
-def medium(bench: Bench) -> None:
-    """Seconds for 300,000 edges"""
-    time_jobs(bench, 300_000, JOBS + QUADRATIC_JOBS, 15)
-
-
-def large(bench: Bench) -> None:
-    """Seconds for 10M edges"""
-    time_jobs(bench, 10_000_000, JOBS, 900)
+def extremes(bench: Bench) -> None:
+    """Seconds for 3M edges in extreme shapes"""
+    time_jobs(bench, {shape: shaped_graph(bench, shape, 3_000_000) for shape in SHAPES})
 
 
 def classic(bench: Bench) -> None:
@@ -136,4 +95,4 @@ def classic(bench: Bench) -> None:
     ]
     for family in columns[0]:
         jobs = [f"graph-classic {family} {options[family]}" for options in columns]
-        row(family, *(time_job(bench, job, bench.scratch, 100) for job in jobs))
+        row(family, *(time_job(bench, job, bench.scratch) for job in jobs))
