@@ -7,6 +7,7 @@
 
 #include <Eigen/Eigenvalues>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "measure/local/degrees.hpp"
@@ -46,6 +47,36 @@ struct Tridiagonal {
   }
 };
 
+constexpr Count lookahead = 48;
+
+/// Whether the values that these rows gather lie outside the cache, as one arc in their middle
+/// shows. Fetching ahead then pays, and in a path or a grid it does not.
+bool has_far_neighbours(const Adjacency& adjacency, std::size_t begin, std::size_t end) {
+  if (adjacency.starts[end] + lookahead > adjacency.values.size()) return false;
+  const NodeId neighbour =
+      adjacency.values[std::midpoint(adjacency.starts[begin], adjacency.starts[end])];
+  return std::abs(neighbour - static_cast<std::int64_t>(begin)) > 1 << 17;
+}
+
+/// Sets some rows of `other` to scale A current - back other, and returns their product with
+/// `current`.
+template <bool FetchesAhead>
+double multiply_rows(const Adjacency& adjacency, std::size_t begin, std::size_t end,
+                     std::span<const double> current, double scale, double back,
+                     std::span<double> other) {
+  double dot = 0;
+  for (std::size_t node = begin; node < end; ++node) {
+    double sum = 0;
+    for (const NodeId& neighbour : adjacency[node]) {
+      if constexpr (FetchesAhead) prefetch_line(&current[(&neighbour)[lookahead]]);
+      sum += current[neighbour];
+    }
+    other[node] = scale * sum - back * other[node];
+    dot += other[node] * current[node];
+  }
+  return dot;
+}
+
 }  // namespace
 
 double largest_eigenvalue(const Graph& graph) {
@@ -70,14 +101,9 @@ double largest_eigenvalue(const Graph& graph) {
     const double back = norm / previous_norm;
     const double alpha =
         scale * parallel_sum(size, nodes_per_chunk, [&](std::size_t begin, std::size_t end) {
-          double dot = 0;
-          for (std::size_t node = begin; node < end; ++node) {
-            double sum = 0;
-            for (const NodeId neighbour : graph.out()[node]) sum += current[neighbour];
-            other[node] = scale * sum - back * other[node];
-            dot += other[node] * current[node];
-          }
-          return dot;
+          const auto multiply = has_far_neighbours(graph.out(), begin, end) ? multiply_rows<true>
+                                                                            : multiply_rows<false>;
+          return multiply(graph.out(), begin, end, current, scale, back, other);
         });
     const double beta =
         std::sqrt(parallel_sum(size, nodes_per_chunk, [&](std::size_t begin, std::size_t end) {
