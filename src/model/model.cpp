@@ -123,22 +123,24 @@ FittedModel count_up(const Original& original, const Partition& partition, Model
   const std::vector<PartCounts> parts = split_into_parts(structure);
   const Links largest =
       survey != nullptr ? largest_component_links(parts, links, components, id_of) : Links();
+  Cells cells;
+  double one_block = 0;
   side_by_side(
       [&] {
         if (survey == nullptr) return;
-        model.cells = measure_cells(largest, onion_in_order(singles, blocks.values, components),
+        cells = measure_cells(largest, onion_in_order(singles, blocks.values, components),
                                     survey->outline().paths.mean_path_length);
       },
       [&] {
         structure.starting_links = find_starting_links(parts, links, components, id_of);
         if (survey != nullptr) model.shape = shape_of(largest, graph.directed);
+        const double repeats = is_multigraph ? description_length_of_repeats(graph) : 0;
+        model.log_likelihood = log_likelihood(model);
+        model.description_length = description_length_if_simple(model) + repeats;
+        one_block = description_length_if_simple(as_one_block(model)) + repeats;
       });
   model.structure = std::move(structure);
-
-  const double repeats = is_multigraph ? description_length_of_repeats(graph) : 0;
-  model.log_likelihood = log_likelihood(model);
-  model.description_length = description_length_if_simple(model) + repeats;
-  const double one_block = description_length_if_simple(as_one_block(model)) + repeats;
+  model.cells = std::move(cells);
   return {std::move(model), std::move(id_of), one_block};
 }
 
