@@ -36,6 +36,7 @@ constexpr double most_first_blocks = 320;
 constexpr double most_first_nested_blocks = 800;
 /// A cycle keeps splitting while blocks times edge ends stays below this.
 constexpr double fine_split_budget = 3e7;
+constexpr std::size_t first_sweeps = 3;
 constexpr std::size_t cluster_levels = 6;
 constexpr double large_graph_ends = 150'000;
 
@@ -48,9 +49,9 @@ struct Schedule {
     // A small graph's first local optimum can be several per cent off, and more tries cost little.
     double usual_cycles = std::clamp(16'000 / ends, 0.9, 8.0);
     double usual_steps = 8;
-    if (ends > large_graph_ends) {
-      // Its rounds differ less by chance, so fewer and coarser ones end as well.
-      usual_steps = 6;
+    is_brisk = ends > large_graph_ends && !options.blocks;
+    if (is_brisk) {
+      usual_steps = 4;
       opening_rounds = 2;
       most_kept = 0.85;
     }
@@ -86,6 +87,8 @@ struct Schedule {
   BlockId split_blocks;
   std::size_t cycles;
   std::size_t steps;
+  /// A large graph's rounds differ less by chance, so fewer and coarser ones end as well.
+  bool is_brisk;
   /// The rounds before the split by degree.
   std::size_t opening_rounds = 3;
   /// A round of merges keeps at least the first share of the blocks. If the merges that gain leave
@@ -132,8 +135,9 @@ class Search {
     Partition regions = grow_regions(graph_, schedule_.first_blocks, random_);
     if (schedule_.opening_rounds == 0) return regions;
     BlockState state(objective_, graph_, std::move(regions));
-    sweeper_.sweep(state, descent_temperature, random_);
-    settle(state, 0);
+    for (std::size_t sweep = 0; sweep < first_sweeps; ++sweep)
+      sweeper_.sweep(state, schedule_.is_brisk ? descent_temperature / 2 : descent_temperature,
+                     random_);
     for (std::size_t round = 1; round <= schedule_.opening_rounds && state.counts.blocks() > 1;
          ++round) {
       merge_round(state, nullptr);
@@ -172,7 +176,8 @@ class Search {
     const BlockId fewest = options_.blocks.value_or(1);
     const double first_blocks = state.counts.blocks();
     sweeper_.clear_skips();
-    if (options_.blocks) sweep_twice(state);
+    for (std::size_t sweep = 1; options_.blocks && sweep < first_sweeps; ++sweep)
+      sweeper_.sweep(state, descent_temperature, random_);
     std::optional<BlockState> best;
     for (std::size_t round = 0;; ++round) {
       report(1 - state.counts.blocks() / first_blocks);
@@ -188,7 +193,8 @@ class Search {
   void settle(BlockState& state, std::size_t round) {
     if (round % schedule_.rounds_per_clusters == 1 % schedule_.rounds_per_clusters)
       move_clusters(state, descent_temperature);
-    sweep_twice(state);
+    sweeper_.sweep(state, descent_temperature, random_);
+    if (round > 0 || !schedule_.is_brisk) sweeper_.sweep(state, descent_temperature, random_);
   }
 
   /// If it goes on to merges that lose, the state before those is kept in `before_loss`.
@@ -203,7 +209,7 @@ class Search {
     // Merges that lose may gain once the nodes have moved to suit them.
     if (before_loss != nullptr) *before_loss = state;
     merge_blocks(state, keeping(schedule_.most_kept), false, random_);
-    sweeper_.clear_skips();
+    if (!schedule_.is_brisk) sweeper_.clear_skips();
   }
 
   void anneal(BlockState& state) {
@@ -215,7 +221,7 @@ class Search {
       if (options_.blocks || left % 6 == 1)
         sweep_trees(graph_, trees_, state, temperature, random_);
       sweeper_.sweep(state, temperature, random_);
-      if (left % 4 == 3) update_levels(state);
+      if (left % 4 == 2) update_levels(state);
     }
     if (options_.blocks) {
       sweeper_.clear_skips();
@@ -236,11 +242,6 @@ class Search {
     nest(state.counts, upper,
          nesting != nullptr ? improve_levels(upper, blocks, nesting->parents(), random_)
                             : first_levels(upper, blocks, random_));
-  }
-
-  void sweep_twice(BlockState& state) {
-    sweeper_.sweep(state, descent_temperature, random_);
-    sweeper_.sweep(state, descent_temperature, random_);
   }
 
   /// After a small gain the next two calls are skipped.

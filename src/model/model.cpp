@@ -129,7 +129,7 @@ FittedModel count_up(const Original& original, const Partition& partition, Model
       [&] {
         if (survey == nullptr) return;
         cells = measure_cells(largest, onion_in_order(singles, blocks.values, components),
-                                    survey->outline().paths.mean_path_length);
+                              survey->outline().paths.mean_path_length);
       },
       [&] {
         structure.starting_links = find_starting_links(parts, links, components, id_of);

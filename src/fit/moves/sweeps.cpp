@@ -20,7 +20,7 @@ constexpr std::size_t nearby_candidates = 4;
 /// A supernode skips one sweep for every this many nats that its best move would lose at
 /// temperature 1.
 constexpr double margin_per_skip = 4;
-constexpr double most_skips = 4;
+constexpr double most_skips = 6;
 constexpr float least_skip_temperature = 0.5F;
 /// Screening errs by little for a supernode with few edge ends. Up to the first figure its estimate
 /// decides whether a move is proposed, and up to the second a warm sweep does not check it again.
@@ -43,6 +43,18 @@ BlockId block_after_walk(const CoarseGraph& graph, const Partition& partition, C
   if (graph.arcs.size_of(supernode) == 0) return random.below(partition.blocks);
   for (; hops > 0; --hops) supernode = graph.keys.neighbour(random.pick(graph.arcs[supernode]).key);
   return partition.block_of[supernode];
+}
+
+/// prefetch_walk() for a loop that calls mover_of().
+void prefetch_movers(const CoarseGraph& graph, std::span<const Count> supernodes, std::size_t place,
+                     const Partition& partition) {
+  prefetch_walk(graph, supernodes, place, partition.block_of.data());
+  if (place + 8 >= supernodes.size()) return;
+  const Count later = supernodes[place + 8];
+  prefetch_line(&graph.totals[later]);
+  prefetch_line(&graph.inner[later]);
+  prefetch_line(&graph.classes.starts[later]);
+  prefetch_line(graph.classes[supernodes[place + 4]].data());
 }
 
 struct Proposal {
@@ -70,15 +82,10 @@ class alignas(64) Proposer {
                std::vector<Proposal>& proposals) {
     proposals.clear();
     if (screener_) screener_->forget();
-    for (Count supernode = begin; supernode < end; ++supernode) {
-      if (const Count ahead = supernode + 4;
-          graph_.outgrows_cache() && ahead < end && skips[ahead] == 0) {
-        prefetch_neighbours(graph_, ahead, state_.partition.block_of.data());
-      }
-      if (skips[supernode] > 0) {
-        --skips[supernode];
-        continue;
-      }
+    const std::span<const Count> due = list_due(begin, end, skips);
+    for (std::size_t place = 0; place < due.size(); ++place) {
+      if (graph_.outgrows_cache()) prefetch_movers(graph_, due, place, state_.partition);
+      const Count supernode = due[place];
       const Mover mover = mover_of(graph_, state_.partition, supernode, accumulator_);
       if (state_.counts.would_empty(mover)) continue;
       const Choice choice =
@@ -102,6 +109,19 @@ class alignas(64) Proposer {
     double gain;
     float noise;
   };
+
+  /// The supernodes whose turn it is. The others wait one sweep less.
+  std::span<const Count> list_due(Count begin, Count end, std::span<std::uint8_t> skips) {
+    due_.resize(end - begin);
+    std::size_t count = 0;
+    for (Count supernode = begin; supernode < end; ++supernode) {
+      const std::uint8_t left = skips[supernode];
+      due_[count] = supernode;
+      count += std::size_t{left == 0};
+      skips[supernode] = static_cast<std::uint8_t>(left - std::uint8_t{left > 0});
+    }
+    return {due_.data(), count};
+  }
 
   Choice try_nearby(Count supernode, const Mover& mover, Random& random) const {
     Choice best{mover.home, Screener::never, 0};
@@ -143,7 +163,30 @@ class alignas(64) Proposer {
   std::span<const float> noise_;
   SparseAccumulator accumulator_;
   std::optional<Screener> screener_;
+  Buffer<Count> due_;
 };
+
+/// Returns how many were made. With `trusts` the lightest go unchecked, and leave the score behind.
+std::size_t make_moves(const CoarseGraph& graph, std::span<const Proposal> proposals, bool trusts,
+                       BlockState& state, SparseAccumulator& accumulator) {
+  std::vector<Count> supernodes(proposals.size());
+  std::ranges::transform(proposals, supernodes.begin(), &Proposal::supernode);
+  std::size_t moves = 0;
+  for (std::size_t place = 0; place < proposals.size(); ++place) {
+    if (graph.outgrows_cache()) prefetch_movers(graph, supernodes, place, state.partition);
+    const auto [supernode, block, threshold] = proposals[place];
+    const Mover mover = mover_of(graph, state.partition, supernode, accumulator);
+    if (state.counts.would_empty(mover)) continue;
+    double gain = 0;
+    if (!trusts || mover.totals.ends() > most_unchecked_ends) {
+      gain = state.counts.leave_gain(mover) + state.counts.join_gain(mover, block);
+      if (gain <= threshold + least_gain) continue;
+    }
+    state.move(supernode, mover, block, gain);
+    ++moves;
+  }
+  return moves;
+}
 
 }  // namespace
 
@@ -175,6 +218,7 @@ std::size_t Sweeper::sweep(BlockState& state, double temperature, Random& random
   std::vector<Proposer> proposers(thread_count(),
                                   Proposer(graph_, state, temperature, screens ? &rows : nullptr));
   std::vector<std::vector<Proposal>> proposals(batch);
+  std::vector<Proposal> chosen;
   SparseAccumulator accumulator;
   const Seed seed = random();
 
@@ -190,24 +234,10 @@ std::size_t Sweeper::sweep(BlockState& state, double temperature, Random& random
       proposers[thread_index()].propose(chunk_starts_[chunk], chunk_starts_[chunk + 1], skips_,
                                         Random(derive_seed(seed, chunk)), proposals[index]);
     });
-    for (const auto& chosen : std::span(proposals).first(count)) {
-      for (std::size_t place = 0; place < chosen.size(); ++place) {
-        if (graph_.outgrows_cache() && place + 4 < chosen.size()) {
-          prefetch_line(graph_.arcs[chosen[place + 4].supernode].data());
-          prefetch_neighbours(graph_, chosen[place + 2].supernode, state.partition.block_of.data());
-        }
-        const auto [supernode, block, threshold] = chosen[place];
-        const Mover mover = mover_of(graph_, state.partition, supernode, accumulator);
-        if (counts.would_empty(mover)) continue;
-        double gain = 0;
-        if (!trusts || mover.totals.ends() > most_unchecked_ends) {
-          gain = counts.leave_gain(mover) + counts.join_gain(mover, block);
-          if (gain <= threshold + least_gain) continue;
-        }
-        state.move(supernode, mover, block, gain);
-        ++moves;
-      }
-    }
+    chosen.clear();
+    for (const auto& own : std::span(proposals).first(count))
+      chosen.insert(chosen.end(), own.begin(), own.end());
+    moves += make_moves(graph_, chosen, trusts, state, accumulator);
   }
   if (trusts) counts.rescore();
   return moves;
