@@ -36,7 +36,6 @@ constexpr double most_first_blocks = 320;
 constexpr double most_first_nested_blocks = 800;
 /// A cycle keeps splitting while blocks times edge ends stays below this.
 constexpr double fine_split_budget = 3e7;
-constexpr std::size_t first_sweeps = 3;
 constexpr std::size_t cluster_levels = 6;
 constexpr double large_graph_ends = 150'000;
 
@@ -135,9 +134,7 @@ class Search {
     Partition regions = grow_regions(graph_, schedule_.first_blocks, random_);
     if (schedule_.opening_rounds == 0) return regions;
     BlockState state(objective_, graph_, std::move(regions));
-    for (std::size_t sweep = 0; sweep < first_sweeps; ++sweep)
-      sweeper_.sweep(state, schedule_.is_brisk ? descent_temperature / 2 : descent_temperature,
-                     random_);
+    sweep(state, 3, schedule_.is_brisk ? descent_temperature / 2 : descent_temperature);
     for (std::size_t round = 1; round <= schedule_.opening_rounds && state.counts.blocks() > 1;
          ++round) {
       merge_round(state, nullptr);
@@ -176,8 +173,7 @@ class Search {
     const BlockId fewest = options_.blocks.value_or(1);
     const double first_blocks = state.counts.blocks();
     sweeper_.clear_skips();
-    for (std::size_t sweep = 1; options_.blocks && sweep < first_sweeps; ++sweep)
-      sweeper_.sweep(state, descent_temperature, random_);
+    if (options_.blocks) sweep(state, 2, descent_temperature);
     std::optional<BlockState> best;
     for (std::size_t round = 0;; ++round) {
       report(1 - state.counts.blocks() / first_blocks);
@@ -193,8 +189,11 @@ class Search {
   void settle(BlockState& state, std::size_t round) {
     if (round % schedule_.rounds_per_clusters == 1 % schedule_.rounds_per_clusters)
       move_clusters(state, descent_temperature);
-    sweeper_.sweep(state, descent_temperature, random_);
-    if (round > 0 || !schedule_.is_brisk) sweeper_.sweep(state, descent_temperature, random_);
+    sweep(state, round == 0 && schedule_.is_brisk ? 1 : 2, descent_temperature);
+  }
+
+  void sweep(BlockState& state, std::size_t times, double temperature) {
+    for (; times > 0; --times) sweeper_.sweep(state, temperature, random_);
   }
 
   /// If it goes on to merges that lose, the state before those is kept in `before_loss`.
@@ -233,7 +232,8 @@ class Search {
     }
   }
 
-  /// In a nested model, fits the upper levels to the blocks as they are now.
+  /// In a nested model, fits the upper levels to the blocks as they are now. The score is then
+  /// exact.
   void update_levels(BlockState& state) {
     if (options_.upper == nullptr) return;
     const Objective& upper = *options_.upper;

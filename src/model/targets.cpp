@@ -61,14 +61,16 @@ Targets targets_of(Measurer& component, const PathSummary& undirected_paths) {
 
 const ComponentSurvey::Outline& ComponentSurvey::outline() {
   std::call_once(is_outlined_, [&] {
-    outline_ = {peel_onion(component_.undirected()), paths_of(component_.undirected())};
+    outline_ = {peel_onion(component_->undirected()), paths_of(component_->undirected())};
   });
   return outline_;
 }
 
 Targets ComponentSurvey::targets() {
   const PathSummary& paths = outline().paths;
-  return targets_of(component_, paths);
+  Targets targets = targets_of(*component_, paths);
+  component_.reset();
+  return targets;
 }
 
 void copy_onion(const Onion& onion, const Components& components, std::span<NodeRun> nodes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <mutex>
 
 #include "graph/components.hpp"
@@ -23,15 +24,16 @@ class ComponentSurvey {
 
   /// `components` must outlive the survey.
   ComponentSurvey(EdgeList simple, const Components& components)
-      : component_(std::move(simple), components, options_) {}
+      : component_(std::make_unique<Measurer>(std::move(simple), components, options_)) {}
 
   /// Measured by the first thread that asks.
   const Outline& outline();
+  /// Can be called once, since it frees all but the outline.
   Targets targets();
 
  private:
   MetricOptions options_;
-  Measurer component_;
+  std::unique_ptr<Measurer> component_;
   std::once_flag is_outlined_;
   Outline outline_;
 };
