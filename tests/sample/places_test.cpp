@@ -70,12 +70,20 @@ TEST_CASE("samples of a map have its latencies, and none of its places") {
 }
 
 TEST_CASE("a grown map has shorter links in the same region, and paths as long") {
-  const LoadedGraph original = placed_grid([](int row, int column) {
+  LoadedGraph original = placed_grid([](int row, int column) {
     return Coordinates{40.0 + row, 1.0 * column};
   });
+  SECTION("by its places") {}
+  SECTION("by latencies of its own") {
+    Attribute& latencies =
+        original.edge_attributes.emplace_back(Attribute{"latency_ms", AttributeType::quantity});
+    for (const Edge link : original.graph.edges)
+      latencies.numbers.push_back(link.target - link.source == 1 ? 4 : 5);
+  }
   const Model model = model_with_attributes(original);
   const Sample sample = RescaledSampler(model, 9 * 64, 0, {.effort = 0.3}).draw(1);
-  const auto own = latency_figures(original.graph, original.node_attributes, {});
+  const auto own =
+      latency_figures(original.graph, original.node_attributes, original.edge_attributes);
   const auto found = latency_figures(sample.graph, sample.node_attributes, sample.edge_attributes);
   CHECK(found[0] == Approx(9 * own[0] / 3).epsilon(0.1));
   CHECK(found[1] == Approx(own[1]).epsilon(0.1));

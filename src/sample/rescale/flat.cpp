@@ -206,10 +206,10 @@ Network resize_flat(const Network& network, const FlatSize& size, const Location
   for (NodeId node = 0; locations != nullptr && stays_in_place && node < resized.size(); ++node)
     resized.places.push_back(locations->places().of_node[resized.nodes[node].origin]);
   add_nodes(resized, size.nodes, random);
-  if (locations != nullptr && !stays_in_place) {
-    shorten_links(
-        resized, locations->places().surface,
-        locations->geography().mean_length / std::sqrt(ratio(size.nodes, network.size())));
+  const double own_length = locations == nullptr ? 0 : locations->geography().mean_length;
+  if (own_length > 0 && !stays_in_place) {
+    shorten_links(resized, locations->places().surface,
+                  own_length * std::pow(ratio(network.size(), size.nodes), 1.0 / size.dimension));
   }
   return resized;
 }

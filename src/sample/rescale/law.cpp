@@ -8,6 +8,7 @@
 namespace topoforge {
 namespace {
 
+constexpr double most_dimension = 3.5;
 /// Below this branching a network is mostly chains, and random_hops() says little.
 constexpr double least_branching = 1.7;
 
@@ -29,7 +30,6 @@ std::optional<double> flat_power(std::string_view name, double dimension) {
 
 ScalingLaw::ScalingLaw(const Network& network, const Targets& original)
     : nodes_(network.size()), hops_(network.mean_hops()), branching_(network.branching()) {
-  constexpr double most_dimension = 3.5;
   constexpr double least_hops = 3.5;
   constexpr double least_excess = 1.15;
   double dimension = original.of("dimension");
@@ -43,6 +43,11 @@ ScalingLaw::ScalingLaw(const Network& network, const Targets& original)
   if (dimension >= most_dimension || !has_long_paths || network.is_ranked) return;
   dimension_ = std::max(static_cast<int>(std::lround(dimension)), 1);
   hops_ = hops;
+}
+
+bool ScalingLaw::may_be_flat(const Targets& original) {
+  const double dimension = original.of("dimension");
+  return std::isnan(dimension) || dimension < most_dimension;
 }
 
 double ScalingLaw::flat_hops(NodeId nodes) const {

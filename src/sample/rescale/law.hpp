@@ -10,6 +10,9 @@ class ScalingLaw {
   /// The network's own figures stand in for those that the original's targets lack.
   ScalingLaw(const Network& network, const Targets& original);
 
+  /// As far as the targets alone can tell.
+  static bool may_be_flat(const Targets& original);
+
   /// 0 for a small world.
   [[nodiscard]] int dimension() const { return dimension_; }
   /// The mean hops of a flat network.

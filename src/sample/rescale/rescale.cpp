@@ -22,12 +22,11 @@ namespace {
 
 constexpr MemoryUse rescaling_memory{.per_node = 80, .per_edge = 40};
 
-/// Links are shorter as the nodes are denser. Nodes that were laid over the map get new areas, and
-/// the others stay in their originals'.
+/// Nodes that were laid over the map get new areas, and the others stay in their originals'.
 Geography geography_of(const Network& scaffold, std::span<const NodeId> id_of,
-                       const Geography& original) {
+                       const Geography& original, double lengthening) {
   Geography geography = original;
-  geography.mean_length /= std::sqrt(ratio(scaffold.size(), original.area_of.size()));
+  geography.mean_length /= lengthening;
   geography.area_of.resize(scaffold.size());
   for (NodeId node = 0; node < scaffold.size(); ++node)
     geography.area_of[id_of[node]] = original.area_of[scaffold.nodes[node].origin];
@@ -36,7 +35,9 @@ Geography geography_of(const Network& scaffold, std::span<const NodeId> id_of,
   return geography;
 }
 
-FittedModel fit_to(const Network& scaffold, const Model& original, bool with_targets) {
+/// Paths span the same map with `lengthening` times the hops, so links are that much shorter.
+FittedModel fit_to(const Network& scaffold, const Model& original, double lengthening,
+                   bool with_targets) {
   LoadedGraph whole{.graph = {scaffold.size(), original.directed}};
   Buffer<double> relationships;
   for (const auto [source, target, kind] : scaffold.links) {
@@ -57,8 +58,8 @@ FittedModel fit_to(const Network& scaffold, const Model& original, bool with_tar
   FittedModel fitted = with_targets ? build_model(whole, blocks, original.kind)
                                     : build_counts(whole, blocks, original.kind);
   if (original.geography)
-    fitted.model.geography = geography_of(scaffold, fitted.id_of, *original.geography);
-  carry_attributes(original, std::vector(used.begin(), used.end()), fitted.model);
+    fitted.model.geography = geography_of(scaffold, fitted.id_of, *original.geography, lengthening);
+  carry_attributes(original, std::vector(used.begin(), used.end()), lengthening, fitted.model);
   return fitted;
 }
 
@@ -103,8 +104,9 @@ Sample draw_flat(const Model& original, const RescaleOptions& size, const Target
   // The source has taken the low numbers.
   Random random(derive_seed(size.seed, no_node - 2));
   Network scaffold = source.resize_largest(law, random);
+  const double lengthening = law.lengthening(scaffold);
   source.complete(scaffold, true, random);
-  auto [model, id_of, one_block] = fit_to(scaffold, original, false);
+  auto [model, id_of, one_block] = fit_to(scaffold, original, lengthening, false);
   model.targets = targets;
 
   Draft draft;
@@ -130,12 +132,12 @@ Rescaled rescale(const Model& model, const RescaleOptions& options) {
   const bool is_flat = law.dimension() > 0;
   Random random(options.seed);
   Network scaffold = source.resize_largest(law, random);
-  // No law is known for another density, so there the scaffold's own figures stand.
-  const bool follows_law = options.effort && options.edges == 0;
-  const double lengthening = follows_law ? law.lengthening(scaffold) : 1;
+  const double lengthening = options.effort ? law.lengthening(scaffold) : 1;
   source.complete(scaffold, is_flat, random);
 
-  Model scaled = fit_to(scaffold, model, options.effort.has_value()).model;
+  Model scaled = fit_to(scaffold, model, lengthening, options.effort.has_value()).model;
+  // No law is known for another density, so there the scaffold's own figures stand.
+  const bool follows_law = options.effort && options.edges == 0;
   if (follows_law && is_flat) {
     scaled.targets = law.flat_targets(model.targets, source.plan().pieces[0].nodes);
   } else if (options.effort) {
@@ -152,7 +154,7 @@ RescaledSampler::RescaledSampler(const Model& original, NodeId nodes, std::size_
   if (options.method == SampleMethod::faithful) size_.effort = options.effort;
   // A small piece of a sample has too short paths, which only annealing can lengthen.
   if (size_.effort && edges == 0 && !original.hierarchy &&
-      nodes >= least_near_factor * original.nodes) {
+      ScalingLaw::may_be_flat(original.targets) && nodes >= least_near_factor * original.nodes) {
     // Only a faithful sample can stand in for figures that the model lacks.
     const bool tells_its_kind =
         !original.directed && original.targets.figures.contains("dimension");
