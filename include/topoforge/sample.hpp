@@ -133,8 +133,8 @@ struct Rescaled {
 Rescaled rescale(const Model& model, const RescaleOptions& options);
 
 /// Draws graphs of another size from a valid model, which must outlive it. Each faithful sample of
-/// a flat network that grows or hardly shrinks is resized from a sample of its own. All others come
-/// from one rescaled model.
+/// a flat network that grows large or hardly changes is resized from a sample of its own. All
+/// others come from one rescaled model.
 class RescaledSampler {
  public:
   /// What all samples are to have.

@@ -63,7 +63,7 @@ TEST_CASE("a grown flat network of any kind is simple and connected") {
       const auto [source, target] = original.edges[link];
       if (random.below(4) > 0) original.edges.push_back({target, source});
     }
-    const NodeId nodes = original.node_count + 1 + random.below(round < 8 ? 10U : 400U);
+    const NodeId nodes = original.node_count + 1 + (round < 8 ? 0 : 250 + random.below(150U));
     const Model model = model_of(original, 2);
     EdgeList graph = RescaledSampler(model, nodes, 0, {.effort = 0.02}).draw(round).graph;
     CHECK(find_components(graph.node_count, graph.edges).largest_nodes() == nodes);

@@ -166,7 +166,7 @@ double find_tightness(const Quilt& quilt, double hops, const Random& random) {
   constexpr double tolerance = 0.01;
   std::pair<double, double> best{INFINITY, 1};
   double low = 0;
-  double high = 2;
+  double high = Quilt::most_tightness;
   for (int step = 0; step < most_steps && best.first > tolerance; ++step) {
     const double middle = (low + high) / 2;
     const double miss = quilt.sewn(middle, random).mean_hops() / hops - 1;

@@ -37,10 +37,11 @@ class Quilt::Needle {
         tightness_(tightness),
         random_(random),
         network_(quilt.all_),
-        is_stitched_(network_.size()) {}
+        is_stitched_(network_.links.size()) {}
 
   Network sew() && {
     for (const Seam& seam : quilt_.seams_) quilt_.is_forest_ ? tie(seam) : sew(seam);
+    network_.simplify();
     network_.connect(random_);
     return std::move(network_);
   }
@@ -82,13 +83,15 @@ class Quilt::Needle {
         stitch_best(stretch_of(low, index), stretch_of(high, index));
       }
     }
+    if (tightness_ <= 2) return;
+    const double spare = ratio(quilt_.links_beside(seam.cut, 1).size(), stitches_per_long_one);
+    for (auto left = static_cast<std::size_t>(std::pow(1 + spare, tightness_ - 2) - random_.unit());
+         left > 0; --left)
+      stitch_best(std::array{draw_inland(seam.cut, 0)}, std::array{draw_inland(seam.cut, 1)});
   }
 
   [[nodiscard]] double length(NodeId from, NodeId to) const {
     return std::sqrt(squared_chord(quilt_.layout_.turned[from], quilt_.layout_.turned[to]));
-  }
-  [[nodiscard]] bool is_free(const Link& link) const {
-    return !is_stitched_[link.source] && !is_stitched_[link.target];
   }
 
   /// The two new links' length, and whether the second link must be turned round for it.
@@ -105,7 +108,7 @@ class Quilt::Needle {
     std::optional<std::pair<Count, Count>> best;
     for (const Count near : low) {
       for (const Count far : high) {
-        if (!is_free(network_.links[near]) || !is_free(network_.links[far])) continue;
+        if (is_stitched_[near] || is_stitched_[far]) continue;
         // A stitch joins two rings, and each of their links then has the detour of both.
         const double ring = quilt_.detours_[near] + quilt_.detours_[far];
         const double cost =
@@ -118,8 +121,7 @@ class Quilt::Needle {
     Link& far = network_.links[best->second];
     if (shortest_stitch(near, far).second) std::swap(far.source, far.target);
     std::swap(near.target, far.target);
-    for (const NodeId node : {near.source, near.target, far.source, far.target})
-      is_stitched_[node] = true;
+    is_stitched_[best->first] = is_stitched_[best->second] = true;
   }
 
   const Quilt& quilt_;

@@ -13,8 +13,9 @@ class Quilt {
   Quilt(std::span<const Network* const> tiles, std::span<const Place> drawing,
         std::span<const Place> map, int dimension, Random& random);
 
-  /// The tighter from 0 to 2, the shorter the paths. Up to 1 the seams get more stitches, and from
-  /// there some stitches reach ever further inland.
+  /// The tighter, the shorter the paths. From 0 to 1 the seams get more stitches, from there to 2
+  /// some reach ever further inland, and from there ever more of those are added.
+  static constexpr double most_tightness = 3;
   [[nodiscard]] Network sewn(double tightness, Random random) const;
 
  private:

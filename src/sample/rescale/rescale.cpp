@@ -98,6 +98,14 @@ void check_limits(const Model& model, const RescaleOptions& options) {
                  fmt::format("a model of {} nodes and {} edges", options.nodes, links));
 }
 
+/// Whether a flat network's scaffold is better than what steering makes of its counts. A small
+/// piece of a sample has too short paths, and a small quilt is mostly seams, but can be polished at
+/// length.
+bool is_scaffold_best(NodeId own_nodes, NodeId nodes) {
+  constexpr NodeId most_steered_nodes = 250;
+  return is_near_size(own_nodes, nodes) || nodes > std::max(own_nodes, most_steered_nodes);
+}
+
 Sample draw_flat(const Model& original, const RescaleOptions& size, const Targets& targets,
                  const ScalingLaw& law, const SampleOptions& options) {
   const Source source(original, size, Source::Use::for_a_sample);
@@ -152,9 +160,8 @@ RescaledSampler::RescaledSampler(const Model& original, NodeId nodes, std::size_
     : original_(original), size_{nodes, edges, std::nullopt}, options_(options) {
   check_limits(original, size_);
   if (options.method == SampleMethod::faithful) size_.effort = options.effort;
-  // A small piece of a sample has too short paths, which only annealing can lengthen.
   if (size_.effort && edges == 0 && !original.hierarchy &&
-      ScalingLaw::may_be_flat(original.targets) && nodes >= least_near_factor * original.nodes) {
+      ScalingLaw::may_be_flat(original.targets) && is_scaffold_best(original.nodes, nodes)) {
     // Only a faithful sample can stand in for figures that the model lacks.
     const bool tells_its_kind =
         !original.directed && original.targets.figures.contains("dimension");

@@ -74,11 +74,6 @@ Source::Source(const Model& model, const RescaleOptions& options, Use use)
       "--nodes must be at least {} to keep this model's mean degree; or give --edges", enough));
 }
 
-bool Source::is_near() const {
-  const double factor = ratio(options_.nodes, model_.nodes);
-  return factor >= least_near_factor && factor <= most_near_factor;
-}
-
 Sample Source::draw(Use use) {
   if (options_.effort && model_.geography) {
     locations_.emplace(*model_.geography, Partition::singletons(model_.nodes).block_of,

@@ -5,9 +5,11 @@
 
 namespace topoforge {
 
-/// Between these factors on its size, a flat network still covers the map evenly.
-inline constexpr double least_near_factor = 0.9;
-inline constexpr double most_near_factor = 1.02;
+/// Whether a flat network that is cut or padded to the new size still covers its map evenly.
+constexpr bool is_near_size(double own_nodes, double nodes) {
+  return nodes >= std::min(0.9 * own_nodes, own_nodes - 1) &&
+         nodes <= std::max(1.02 * own_nodes, own_nodes + 1);
+}
 
 /// What becomes of each component at some size. Large ones change their size, and small ones their
 /// number.
@@ -50,7 +52,7 @@ class Source {
   void complete(Network& scaffold, bool is_flat, Random& random) const;
 
  private:
-  [[nodiscard]] bool is_near() const;
+  [[nodiscard]] bool is_near() const { return is_near_size(model_.nodes, options_.nodes); }
   Sample draw(Use use);
   Network resize(const Network& network, const ScalingLaw& law, const Plan::Piece& piece,
                  const Locations* locations, Random& random) const;
