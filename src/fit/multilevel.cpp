@@ -41,12 +41,17 @@ constexpr double large_graph_ends = 150'000;
 
 /// How much work a search does. It depends on the graph's size and never on the clock.
 struct Schedule {
-  Schedule(const CoarseGraph& graph, const MultilevelOptions& options) {
-    for (const Totals& totals : graph.totals) ends += totals.ends();
+  Schedule(const CoarseGraph& graph, ModelKind kind, const MultilevelOptions& options) {
+    double nodes = 0;
+    for (const Totals& totals : graph.totals) {
+      nodes += totals.nodes;
+      ends += totals.ends();
+    }
     // The description length seldom allows more blocks than the root of the edges.
     double many_blocks = std::min(std::sqrt(ends / 2), most_first_blocks);
     // A small graph's first local optimum can be several per cent off, and more tries cost little.
-    double usual_cycles = std::clamp(16'000 / ends, 0.9, 8.0);
+    // Without degree correction, one cut by degree leaves too few blocks.
+    double usual_cycles = std::clamp(16'000 / ends, kind == ModelKind::sbm ? 1.0 : 0.9, 8.0);
     double usual_steps = 8;
     is_brisk = ends > large_graph_ends && !options.blocks;
     if (is_brisk) {
@@ -71,6 +76,8 @@ struct Schedule {
       opening_rounds = 1;
       rounds_per_clusters = 3;
     }
+    // In a dense graph, blocks of one or two nodes are a deep local optimum.
+    if (!options.blocks) many_blocks = std::min(many_blocks, nodes / 4);
     first_blocks = static_cast<BlockId>(std::clamp<double>(many_blocks, 1, graph.size()));
     split_blocks =
         static_cast<BlockId>(std::min(many_blocks, fine_split_budget * options.effort / ends));
@@ -98,13 +105,18 @@ struct Schedule {
   std::size_t rounds_per_clusters = 4;
 };
 
+double score_as_one_block(const BlockCounts& counts) {
+  const Partition one{std::vector<BlockId>(counts.blocks()), 1};
+  return BlockCounts(counts.objective(), counts.block_graph(), one).score();
+}
+
 class Search {
  public:
   Search(const CoarseGraph& graph, const Objective& objective, const MultilevelOptions& options)
       : graph_(graph),
         objective_(objective),
         options_(options),
-        schedule_(graph, options),
+        schedule_(graph, objective.kind(), options),
         random_(options.seed),
         trees_(find_hanging_trees(graph)),
         sweeper_(graph) {}
@@ -168,7 +180,8 @@ class Search {
     return state;
   }
 
-  /// Alternates sweeps and merges, down to the wanted blocks or until the score falls.
+  /// Alternates sweeps and merges, down to the wanted blocks or until the score falls from
+  /// above that of a single block.
   BlockState descend(BlockState state) {
     const BlockId fewest = options_.blocks.value_or(1);
     const double first_blocks = state.counts.blocks();
@@ -196,7 +209,8 @@ class Search {
     for (; times > 0; --times) sweeper_.sweep(state, temperature, random_);
   }
 
-  /// If it goes on to merges that lose, the state before those is kept in `before_loss`.
+  /// If it goes on to merges that lose, the state before those is kept in `before_loss`, unless a
+  /// single block beats it.
   void merge_round(BlockState& state, std::optional<BlockState>* before_loss) {
     const BlockId blocks = state.counts.blocks();
     const auto keeping = [&](double share) {
@@ -206,7 +220,8 @@ class Search {
     merge_blocks(state, keeping(schedule_.least_kept), !options_.blocks, random_);
     if (options_.blocks || state.counts.blocks() <= keeping(schedule_.most_kept)) return;
     // Merges that lose may gain once the nodes have moved to suit them.
-    if (before_loss != nullptr) *before_loss = state;
+    if (before_loss != nullptr && state.counts.score() > score_as_one_block(state.counts))
+      *before_loss = state;
     merge_blocks(state, keeping(schedule_.most_kept), false, random_);
     if (!schedule_.is_brisk) sweeper_.clear_skips();
   }

@@ -161,6 +161,21 @@ TEST_CASE(
   CHECK(fit_model(noise, {.nested = true}).model.levels() == std::vector<Count>{1});
 }
 
+TEST_CASE("a dense graph gets its few blocks, and not one for each node") {
+  Random random(6);
+  for (const bool directed : {false, true}) {
+    for (const BlockId blocks : {1U, 3U}) {
+      LoadedGraph dense{.graph = complete_graph(90, directed)};
+      std::erase_if(dense.graph.edges, [&](Edge edge) {
+        return random.unit() < (edge.source % blocks == edge.target % blocks ? 0.05 : 0.7);
+      });
+      for (const bool nested : {false, true}) {
+        CHECK(find_partition(dense.graph, {.nested = nested}).blocks == blocks);
+      }
+    }
+  }
+}
+
 TEST_CASE("any graph has a nested model that survives its file") {
   Random random(5);
   for (int round = 0; round < 40; ++round) {

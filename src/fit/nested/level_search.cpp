@@ -61,18 +61,21 @@ void skip_levels(const Objective& upper, const CoarseGraph& blocks, Parents& par
 
 Parents improve_levels(const Objective& upper, const CoarseGraph& blocks, Parents parents,
                        Random& random) {
-  skip_levels(upper, blocks, parents);
-  if (parents.size() == 1) return parents;
-  BlockState state(upper, blocks, partition_at(parents, 0));
-  nest(state.counts, upper, {parents.begin() + 1, parents.end()});
-  merge_blocks(state, static_cast<BlockId>(std::max(1.0, later_kept * state.counts.blocks() - 1)),
-               true, random);
-  Sweeper(blocks).sweep(state, 0, random);
-  if (state.counts.blocks() == 1) return {std::move(state.partition.block_of)};
-  parents = improve_levels(upper, as_single_nodes(state.counts.block_graph()),
-                           state.counts.nesting()->parents(), random);
-  parents.insert(parents.begin(), std::move(state.partition.block_of));
-  return parents;
+  Parents improved;
+  CoarseGraph graph = blocks;
+  for (skip_levels(upper, graph, parents); parents.size() > 1; skip_levels(upper, graph, parents)) {
+    BlockState state(upper, graph, partition_at(parents, 0));
+    nest(state.counts, upper, {parents.begin() + 1, parents.end()});
+    const auto fewest = static_cast<BlockId>(std::max(1.0, later_kept * state.counts.blocks() - 1));
+    merge_blocks(state, fewest, true, random);
+    Sweeper(graph).sweep(state, 0, random);
+    improved.push_back(std::move(state.partition.block_of));
+    if (state.counts.blocks() == 1) return improved;
+    parents = state.counts.nesting()->parents();
+    graph = as_single_nodes(state.counts.block_graph());
+  }
+  improved.push_back(std::move(parents.front()));
+  return improved;
 }
 
 Parents first_levels(const Objective& upper, const CoarseGraph& blocks, Random& random) {
