@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(topoforge VERSION 0.5.0 LANGUAGES CXX
+project(topoforge VERSION 0.6.0 LANGUAGES CXX
         DESCRIPTION "Synthetic Internet and IP topologies that stand in for real ones")
 include(GNUInstallDirs)
 

@@ -71,11 +71,11 @@ void steer_largest(Links& links, PartCounts& part, const Model& model, const Exa
   std::vector<NodeId> ids;
   if (options.places != nullptr && model.geography && model.geography->mean_length > 0) {
     locations.emplace(*model.geography, ids = part.model_ids(0), derive_seed(seed, 0));
-  }
-  for (NodeId node = 0;
-       options.draft != nullptr && !options.draft->places.empty() && node < ids.size(); ++node) {
-    if (const Place& place = options.draft->places[ids[node]]; is_somewhere(place))
-      (*locations)[node] = place;
+    const std::span<const Place> drafted =
+        options.draft != nullptr ? std::span(options.draft->places) : std::span<const Place>();
+    for (NodeId node = 0; !drafted.empty() && node < ids.size(); ++node) {
+      if (is_somewhere(drafted[ids[node]])) (*locations)[node] = drafted[ids[node]];
+    }
   }
   auto [misses, novelty] =
       steer(links, part.runs, model.targets,

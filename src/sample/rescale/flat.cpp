@@ -202,15 +202,16 @@ Network resize_flat(const Network& network, const FlatSize& size, const Location
   }
   const bool stays_in_place = tiles.size() == 1 && (locations == nullptr || size.is_near);
   Network resized = stays_in_place ? *tiles[0] : sew_up(network, tiles, size, locations, random);
-  if (locations == nullptr) resized.places.clear();
-  for (NodeId node = 0; locations != nullptr && stays_in_place && node < resized.size(); ++node)
-    resized.places.push_back(locations->places().of_node[resized.nodes[node].origin]);
-  add_nodes(resized, size.nodes, random);
-  const double own_length = locations == nullptr ? 0 : locations->geography().mean_length;
-  if (own_length > 0 && !stays_in_place) {
+  if (locations == nullptr) {
+    resized.places.clear();
+  } else if (stays_in_place) {
+    for (const Network::Node& node : resized.nodes)
+      resized.places.push_back(locations->places().of_node[node.origin]);
+  } else if (const double own_length = locations->geography().mean_length; own_length > 0) {
     shorten_links(resized, locations->places().surface,
                   own_length * std::pow(ratio(network.size(), size.nodes), 1.0 / size.dimension));
   }
+  add_nodes(resized, size.nodes, random);
   return resized;
 }
 

@@ -24,7 +24,7 @@ std::vector<Spot> aligned(std::span<const Place> places) {
   const Eigen::Map<const Eigen::Matrix3Xd> points(places.front().data(), 3, std::ssize(places));
   const Eigen::Vector3d centre = points.rowwise().mean();
   Eigen::Matrix3d scatter = Eigen::Matrix3d::Zero();
-  for (const auto point : points.colwise())
+  for (const auto& point : points.colwise())
     scatter -= (point - centre) * (point - centre).transpose();
   Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> axes;
   axes.computeDirect(scatter);
