@@ -16,6 +16,9 @@ namespace {
 constexpr double least_resized_share = 0.05;
 /// A size at which the mean degree would fall by more than this share is refused.
 constexpr double degree_tolerance = 0.05;
+/// A model of so many edges that shrinks much is sampled with less effort, down to this share.
+constexpr Count least_hasty_edges = 200'000;
+constexpr double least_haste_share = 0.25;
 
 /// The edges of a component with so many nodes, if it is to have about `wanted`.
 std::size_t edges_at(const Network& network, NodeId nodes, double wanted) {
@@ -82,6 +85,10 @@ Sample Source::draw(Use use) {
   // Links that will be laid over the map anew need not suit the places, and are then steered
   // better.
   const bool suits_places = locations_ && (use == Use::for_a_model || is_near());
+  // Shrinking blurs the details of a large graph, and the misses that are left are taken out later.
+  std::optional<double> effort = options_.effort;
+  if (effort && model_.edges >= least_hasty_edges)
+    *effort *= std::clamp(2 * ratio(options_.nodes, model_.nodes), least_haste_share, 1.0);
   const bool has_choice = use == Use::for_a_model && options_.effort;
   std::vector<std::pair<Sample, Places>> drawn(
       has_choice ? std::clamp<Count>(3000 / model_.edges, 1, 4) : 1);
@@ -89,7 +96,7 @@ Sample Source::draw(Use use) {
     auto& [sample, places] = drawn[draw];
     if (suits_places) places = locations_->places();
     sample =
-        draw_exact(model_, {.effort = options_.effort,
+        draw_exact(model_, {.effort = effort,
                             .seed = draw == 0 ? options_.seed : derive_seed(options_.seed, draw),
                             .places = suits_places ? &places : nullptr});
   });
