@@ -42,7 +42,7 @@ TEST_CASE("a block matrix that could be misread is refused with the cause") {
            {"b a\na 0.5 0.1\nb 0.1 0\n", "another order"},
            {"0.5 0.1\n0.2 0\n", "give --directed"}}) {
     CAPTURE(text);
-    CHECK_THROWS_WITH(matrix_of(text), Catch::Contains(cause));
+    CHECK(contains(error_of([&, &rows = text] { matrix_of(rows); }), cause));
   }
   CHECK_THROWS_AS(matrix_of("0,1\n", 1), DataError);
 }
