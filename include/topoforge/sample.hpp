@@ -132,9 +132,9 @@ struct Rescaled {
 /// UsageError that names the nearest request that can be met, or the memory that this one needs.
 Rescaled rescale(const Model& model, const RescaleOptions& options);
 
-/// Draws graphs of another size from a valid model, which must outlive it. Each faithful sample of
-/// a flat network that grows large or hardly changes is resized from a sample of its own. All
-/// others come from one rescaled model.
+/// Draws graphs of another size from a valid model, which must outlive it. Near the model's size,
+/// and where a flat network grows large, each faithful sample is resized from a sample of its own.
+/// All others come from one rescaled model.
 class RescaledSampler {
  public:
   /// What all samples are to have.
@@ -158,7 +158,7 @@ class RescaledSampler {
   SampleOptions options_;
   Aim aim_;
   /// Either this, or the other two.
-  std::shared_ptr<const ScalingLaw> flat_law_;
+  std::shared_ptr<const ScalingLaw> law_;
   std::unique_ptr<const Model> model_;
   std::optional<Sampler> sampler_;
 };

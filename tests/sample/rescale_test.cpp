@@ -112,6 +112,16 @@ TEST_CASE("one node more or fewer changes little") {
   }
 }
 
+TEST_CASE("a small world with one node more has nearly the sample of the same seed") {
+  const Model model = model_of(preferential_attachment(300, 2, 1));
+  const GraphMetrics own = measure_graph(Sampler(model, {.effort = effort}).draw(1).graph, {});
+  for (const NodeId nodes : {299U, 301U}) {
+    const GraphMetrics found = measured_at(model, nodes);
+    for (const char* name : {"mean_path_length", "max_degree", "closeness", "coreness"})
+      CHECK(found.value(name) == Approx(own.value(name)).epsilon(0.03));
+  }
+}
+
 TEST_CASE("a rescaled tree is a tree") {
   for (const EdgeList& tree : {path_graph(40), star_graph(39), preferential_attachment(90, 1, 1)}) {
     for (const NodeId nodes : {2U, 17U, 41U, 333U}) {

@@ -204,10 +204,8 @@ Network resize_flat(const Network& network, const FlatSize& size, const Location
   Network resized = stays_in_place ? *tiles[0] : sew_up(network, tiles, size, locations, random);
   if (locations == nullptr) {
     resized.places.clear();
-  } else if (stays_in_place) {
-    for (const Network::Node& node : resized.nodes)
-      resized.places.push_back(locations->places().of_node[node.origin]);
-  } else if (const double own_length = locations->geography().mean_length; own_length > 0) {
+  } else if (const double own_length = locations->geography().mean_length;
+             own_length > 0 && !stays_in_place) {
     shorten_links(resized, locations->places().surface,
                   own_length * std::pow(ratio(network.size(), size.nodes), 1.0 / size.dimension));
   }

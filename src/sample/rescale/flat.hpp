@@ -16,7 +16,8 @@ struct FlatSize {
 };
 
 /// A connected network that looks like the given connected one from nearby. If there are
-/// `locations` for the nodes' origins, it has places in the same areas. O(m log m).
+/// `locations` for the nodes' origins, and it is laid over the map anew, it has places in the same
+/// areas. O(m log m).
 Network resize_flat(const Network& network, const FlatSize& size, const Locations* locations,
                     Random& random);
 

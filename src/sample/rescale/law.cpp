@@ -18,9 +18,10 @@ double random_hops(double nodes, double branching) {
 
 /// The power of a flat network's size by which a figure scales, if that is known. Most figures are
 /// local, and the network looks the same from nearby at any size.
-std::optional<double> flat_power(std::string_view name, double dimension) {
-  if (name == "mean_path_length" || name == "eccentricity") return 1 / dimension;
-  if (name == "closeness") return -1 / dimension;
+std::optional<double> flat_power(std::string_view name, int dimension) {
+  const double of_hops = dimension > 0 ? 1.0 / dimension : 0;
+  if (name == "mean_path_length" || name == "eccentricity") return of_hops;
+  if (name == "closeness") return -of_hops;
   if (name == "bridges" || name == "cut_nodes" || name == "twins" || name == "squares") return 1;
   if (name == "equal_cost_paths") return std::nullopt;
   return 0;

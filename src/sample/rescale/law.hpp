@@ -17,7 +17,7 @@ class ScalingLaw {
   [[nodiscard]] int dimension() const { return dimension_; }
   /// The mean hops of a flat network.
   [[nodiscard]] double flat_hops(NodeId nodes) const;
-  /// The targets of a flat network.
+  /// The targets of a flat network, or of a small world near its own size.
   [[nodiscard]] Targets flat_targets(const Targets& original, NodeId nodes) const;
   /// The factor on the mean hops of any network, given its resized form.
   [[nodiscard]] double lengthening(const Network& resized) const;

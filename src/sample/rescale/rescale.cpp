@@ -1,7 +1,7 @@
 // Rescales by way of a graph. One sample is drawn at the model's own size and resized to a
 // scaffold. A new model is fitted to that, so it has cells and layers, and is known to have a
-// sample. A grown flat network's scaffold is a better sample than its counts would give, so each of
-// its faithful samples is a scaffold of its own.
+// sample. Where the scaffold is a better sample than its counts would give, each faithful sample is
+// a scaffold of its own.
 
 #include <fmt/format.h>
 
@@ -98,22 +98,23 @@ void check_limits(const Model& model, const RescaleOptions& options) {
                  fmt::format("a model of {} nodes and {} edges", options.nodes, links));
 }
 
-/// Whether a flat network's scaffold is better than what steering makes of its counts. A small
-/// piece of a sample has too short paths, and a small quilt is mostly seams, but can be polished at
-/// length.
-bool is_scaffold_best(NodeId own_nodes, NodeId nodes) {
+/// Whether a scaffold is better than what steering makes of its counts. That of a small world is
+/// only if it has hardly changed. A small piece of a flat network has too short paths, and a small
+/// quilt is mostly seams, but can be polished at length.
+bool is_scaffold_best(NodeId own_nodes, NodeId nodes, bool is_flat) {
   constexpr NodeId most_steered_nodes = 250;
+  if (!is_flat) return is_near_size(own_nodes, nodes) && is_near_size(nodes, own_nodes);
   return is_near_size(own_nodes, nodes) || nodes > std::max(own_nodes, most_steered_nodes);
 }
 
-Sample draw_flat(const Model& original, const RescaleOptions& size, const Targets& targets,
-                 const ScalingLaw& law, const SampleOptions& options) {
+Sample draw_scaffold(const Model& original, const RescaleOptions& size, const Targets& targets,
+                     const ScalingLaw& law, const SampleOptions& options) {
   const Source source(original, size, Source::Use::for_a_sample);
   // The source has taken the low numbers.
   Random random(derive_seed(size.seed, no_node - 2));
   Network scaffold = source.resize_largest(law, random);
   const double lengthening = law.lengthening(scaffold);
-  source.complete(scaffold, true, random);
+  source.complete(scaffold, law.dimension() > 0, random);
   auto [model, id_of, one_block] = fit_to(scaffold, original, lengthening, false);
   model.targets = targets;
 
@@ -161,18 +162,18 @@ RescaledSampler::RescaledSampler(const Model& original, NodeId nodes, std::size_
   check_limits(original, size_);
   if (options.method == SampleMethod::faithful) size_.effort = options.effort;
   if (size_.effort && edges == 0 && !original.hierarchy &&
-      ScalingLaw::may_be_flat(original.targets) && is_scaffold_best(original.nodes, nodes)) {
+      is_scaffold_best(original.nodes, nodes, ScalingLaw::may_be_flat(original.targets))) {
     // Only a faithful sample can stand in for figures that the model lacks.
     const bool tells_its_kind =
         !original.directed && original.targets.figures.contains("dimension");
     const Source probe(original, {nodes, 0, tells_its_kind ? std::nullopt : size_.effort},
                        Source::Use::for_a_sample);
     const ScalingLaw law(probe.largest(), original.targets);
-    if (law.dimension() > 0) {
+    if (is_scaffold_best(original.nodes, nodes, law.dimension() > 0)) {
       const Plan::Piece& largest = probe.plan().pieces[0];
       aim_ = {law.dimension(), largest.edges + probe.plan().other_edges,
               law.flat_targets(original.targets, largest.nodes)};
-      flat_law_ = std::make_shared<ScalingLaw>(law);
+      law_ = std::make_shared<ScalingLaw>(law);
       return;
     }
   }
@@ -184,8 +185,8 @@ RescaledSampler::RescaledSampler(const Model& original, NodeId nodes, std::size_
 
 Sample RescaledSampler::draw(Seed seed) const {
   return sampler_ ? sampler_->draw(seed)
-                  : draw_flat(original_, {size_.nodes, 0, size_.effort, seed}, aim_.targets,
-                              *flat_law_, options_);
+                  : draw_scaffold(original_, {size_.nodes, 0, size_.effort, seed}, aim_.targets,
+                                  *law_, options_);
 }
 
 }  // namespace topoforge

@@ -116,6 +116,10 @@ Network Source::resize(const Network& network, const ScalingLaw& law, const Plan
                             {piece.nodes, law.flat_hops(piece.nodes), law.dimension(), is_near()},
                             locations, random)
               : resize_small_world(network, piece.nodes, random);
+  if (locations != nullptr && resized.places.empty() && is_near()) {
+    for (const Network::Node& node : resized.nodes)
+      resized.places.push_back(locations->places().of_node[node.origin]);
+  }
   resized.set_edge_count(piece.edges, is_flat, random);
   return resized;
 }

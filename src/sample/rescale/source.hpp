@@ -34,7 +34,7 @@ class Source {
   enum class Use {
     /// All samples will share its faults, so a small model gives the best of a few.
     for_a_model,
-    /// It is of a flat network, and makes one sample.
+    /// It makes one sample.
     for_a_sample,
   };
 
