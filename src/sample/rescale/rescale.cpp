@@ -98,6 +98,27 @@ void check_limits(const Model& model, const RescaleOptions& options) {
                  fmt::format("a model of {} nodes and {} edges", options.nodes, links));
 }
 
+/// Of a few resized forms of a small world, as many as are cheap. Steering can hardly shorten the
+/// paths that its cells pass on.
+Network nearest_to_law(const Source& source, const ScalingLaw& law, Random& random) {
+  const std::size_t tries = std::min<std::size_t>(300'000 / (1 + source.plan().pieces[0].edges), 8);
+  Network best = source.resize_largest(law, random);
+  if (tries < 2) return best;
+  const double own_hops = source.largest().mean_hops();
+  const auto miss_of = [&](const Network& network) {
+    return std::abs(network.mean_hops() - law.lengthening(network) * own_hops);
+  };
+  double least = miss_of(best);
+  for (std::size_t done = 1; done < tries; ++done) {
+    Network other = source.resize_largest(law, random);
+    const double miss = miss_of(other);
+    if (miss >= least) continue;
+    least = miss;
+    best = std::move(other);
+  }
+  return best;
+}
+
 /// Whether a scaffold is better than what steering makes of its counts. That of a small world is
 /// only if it has hardly changed. A small piece of a flat network has too short paths, and a small
 /// quilt is mostly seams, but can be polished at length.
@@ -140,7 +161,8 @@ Rescaled rescale(const Model& model, const RescaleOptions& options) {
   const ScalingLaw law(source.largest(), options.effort ? model.targets : Targets());
   const bool is_flat = law.dimension() > 0;
   Random random(options.seed);
-  Network scaffold = source.resize_largest(law, random);
+  Network scaffold = options.effort && !is_flat ? nearest_to_law(source, law, random)
+                                                : source.resize_largest(law, random);
   const double lengthening = options.effort ? law.lengthening(scaffold) : 1;
   source.complete(scaffold, is_flat, random);
 
