@@ -122,6 +122,17 @@ TEST_CASE("a small world with one node more has nearly the sample of the same se
   }
 }
 
+TEST_CASE("a small world of many blocks keeps its triangles at one node fewer") {
+  Random random(7);
+  const EdgeList original = hierarchical_graph(4);
+  const Model model =
+      build_model(original, random_partition(original.node_count, 30, random), ModelKind::dcbm)
+          .model;
+  const GraphMetrics own = measure_graph(Sampler(model, {.effort = effort}).draw(1).graph, {});
+  CHECK(measured_at(model, original.node_count - 1).value("clustering") ==
+        Approx(own.value("clustering")).epsilon(0.02));
+}
+
 TEST_CASE("a rescaled tree is a tree") {
   for (const EdgeList& tree : {path_graph(40), star_graph(39), preferential_attachment(90, 1, 1)}) {
     for (const NodeId nodes : {2U, 17U, 41U, 333U}) {

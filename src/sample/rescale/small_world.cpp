@@ -63,8 +63,8 @@ class Copies {
       share.pool = pooled;
       pooled += share.copies - std::floor(share.copies);
       // A pool takes after its highest node, so that links to it still lead upwards.
-      for (auto pool = static_cast<NodeId>(share.pool); pool < std::min<double>(pooled, nodes);
-           ++pool) {
+      const NodeId first = share.copies < 1 ? at(node, 0) : static_cast<NodeId>(share.pool);
+      for (NodeId pool = first; pool < std::min<double>(pooled, nodes); ++pool) {
         if (models[pool] == no_node || network.nodes[node].rank > network.nodes[models[pool]].rank)
           models[pool] = node;
       }
