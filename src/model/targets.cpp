@@ -81,10 +81,4 @@ void copy_onion(const Onion& onion, const Components& components, std::span<Node
   }
 }
 
-Targets measure_targets(EdgeList simple, const Components& components, std::span<NodeRun> nodes) {
-  ComponentSurvey survey(std::move(simple), components);
-  copy_onion(survey.outline().onion, components, nodes);
-  return survey.targets();
-}
-
 }  // namespace topoforge

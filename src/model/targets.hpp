@@ -42,7 +42,4 @@ class ComponentSurvey {
 /// for each node of the graph.
 void copy_onion(const Onion& onion, const Components& components, std::span<NodeRun> nodes);
 
-/// The targets of a simple graph, with its onion copied to `nodes`.
-Targets measure_targets(EdgeList simple, const Components& components, std::span<NodeRun> nodes);
-
 }  // namespace topoforge

@@ -15,6 +15,8 @@ class ScalingLaw {
 
   /// 0 for a small world.
   [[nodiscard]] int dimension() const { return dimension_; }
+  /// The mean hops that lengthening() is a factor on.
+  [[nodiscard]] double own_hops() const { return hops_; }
   /// The mean hops of a flat network.
   [[nodiscard]] double flat_hops(NodeId nodes) const;
   /// The targets of a flat network, or of a small world near its own size.

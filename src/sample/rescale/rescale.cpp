@@ -67,9 +67,8 @@ FittedModel fit_to(const Network& scaffold, const Model& original, double length
 void correct_targets(Targets& targets, const Targets& original, const EdgeList& sample) {
   EdgeList simple = sample;
   simplify(simple);
-  std::vector<NodeRun> nodes(simple.node_count);
-  const Targets found =
-      measure_targets(simple, find_components(simple.node_count, simple.edges), nodes);
+  const Components components = find_components(simple.node_count, simple.edges);
+  const Targets found = ComponentSurvey(std::move(simple), components).targets();
   std::erase_if(targets.figures,
                 [&](const auto& figure) { return !original.figures.contains(figure.first); });
   for (auto& [name, value] : targets.figures) {
@@ -104,9 +103,8 @@ Network nearest_to_law(const Source& source, const ScalingLaw& law, Random& rand
   const std::size_t tries = std::min<std::size_t>(300'000 / (1 + source.plan().pieces[0].edges), 8);
   Network best = source.resize_largest(law, random);
   if (tries < 2) return best;
-  const double own_hops = source.largest().mean_hops();
   const auto miss_of = [&](const Network& network) {
-    return std::abs(network.mean_hops() - law.lengthening(network) * own_hops);
+    return std::abs(network.mean_hops() - law.lengthening(network) * law.own_hops());
   };
   double least = miss_of(best);
   for (std::size_t done = 1; done < tries; ++done) {
